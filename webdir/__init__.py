@@ -1,0 +1,1 @@
+"""Crawl related sites and publish one directory of their pages, by purpose."""

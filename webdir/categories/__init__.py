@@ -1,0 +1,1 @@
+"""What kind of page a URL leads to."""

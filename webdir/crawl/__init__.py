@@ -1,0 +1,1 @@
+"""The Scrapy side: from responses to stored observations."""

@@ -1,0 +1,1 @@
+"""Scrapy commands of this project. A host project keeps its own."""

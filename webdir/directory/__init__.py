@@ -1,0 +1,1 @@
+"""From crawled sites to a tree of folders."""

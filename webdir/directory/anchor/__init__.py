@@ -1,0 +1,1 @@
+"""The method of Suzuki, Matsubara and Yoshikawa (2005)."""

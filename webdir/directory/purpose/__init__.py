@@ -1,0 +1,1 @@
+"""Pages matched by purpose."""

@@ -1,0 +1,53 @@
+"""Reading the small files that users write: site lists, curation, rules, vocabularies."""
+
+import difflib
+import tomllib
+from collections.abc import Collection, Mapping
+from importlib.resources.abc import Traversable
+from typing import Any
+
+from charset_normalizer import from_bytes
+
+from webdir.errors import WebdirError
+
+MAX_FILE_BYTES = 16 * 1024 * 1024
+
+
+def read_text(path: Traversable) -> str:
+    """The text of a file saved as UTF-8 or UTF-16, with any kind of line ending."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise WebdirError(f"cannot read {path}: {error.strerror}") from error
+    if len(data) > MAX_FILE_BYTES:
+        raise WebdirError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
+    text = from_bytes(data, cp_isolation=["utf_8", "utf_16"], threshold=float("inf")).best()
+    if text is None:
+        raise WebdirError(f"{path} is not Unicode text: save it as UTF-8")
+    return str(text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml(path: Traversable) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise WebdirError(f"{path} is not valid TOML: {error}") from error
+
+
+def check_keys(table: Mapping[str, Any], known: Collection[str], where: str) -> None:
+    """Refuse a misspelt key, which would otherwise be ignored in silence."""
+    for key in table:
+        if key not in known:
+            close = difflib.get_close_matches(key.lower(), known, n=1)
+            hint = f"did you mean {close[0]!r}?" if close else f"known keys: {', '.join(known)}"
+            raise WebdirError(f"{where}: unknown key {key!r} ({hint})")
+
+
+def strings(table: Mapping[str, Any], key: str, where: str) -> tuple[str, ...]:
+    """The value of a key that takes one string or a list of them."""
+    value = table.get(key, [])
+    values = value if isinstance(value, list) else [value]
+    if not all(isinstance(item, str) and item.strip() for item in values):
+        raise WebdirError(f"{where}: {key} must be text or a list of texts, not {value!r}")
+    return tuple(item.strip() for item in values)

@@ -1,0 +1,1 @@
+"""From a directory to the files that visitors and editors read."""

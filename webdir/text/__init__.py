@@ -1,0 +1,1 @@
+"""Words, morphemes and stop phrases."""
