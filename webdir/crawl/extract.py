@@ -1,0 +1,134 @@
+"""From HTML to a Page."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterable
+from itertools import islice
+
+from lxml import etree
+from lxml.etree import _Element as Element
+from parsel import Selector
+
+from webdir import urls
+from webdir.crawl.layout import Layout
+from webdir.crawl.links import LinkReader
+from webdir.crawl.markup import all_text, label, lines, squeeze
+from webdir.crawl.selectors import compile_selector
+from webdir.page import Page
+
+EXTRACTOR_VERSION = 1
+"""Raise it when the same HTML would give another Page: stored pages are then fetched anew."""
+
+MAX_TEXT_LENGTH = 2000
+MAX_HEADINGS = 20
+
+# libxml2 drops what follows these; browsers carry on.
+_EARLY_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
+_CRUMB_SEPARATOR = re.compile(r"\s*[>»›→＞|]\s*|(?:^|\s)/(?:\s|$)")
+_KANA = re.compile("[\u3041-\u30fa]")
+_MAIN = etree.XPath("(//main | //div[@role='main'])[1]")
+
+
+def extract_page(
+    html: str,
+    url: str,
+    *,
+    site: str = "",
+    encoding: str = "utf-8",
+    ignore: Iterable[str] = (),
+    is_inside: Callable[[str], bool] | None = None,
+) -> Page:
+    """What the page at `url` says of itself, and its links.
+
+    `encoding` is the one that the page came in, and so the one in which its queries are sent. `is_inside` tells
+    links within the site from external ones; by default the site is the page's host.
+    """
+    root: Element = Selector(text=_EARLY_END.sub("", html), type="html").root
+    page = Page(url=url, site=site, size=len(html), has_scripts=next(root.iter("script"), None) is not None)
+    _prune(root, ignore)
+    host = urls.location(url).partition("/")[0] + "/"
+    reader = LinkReader(root, url, encoding, is_inside or (lambda target: urls.location(target).startswith(host)))
+    _read_head(page, root, reader)
+
+    etree.strip_elements(root, "title", with_tail=False)
+    shown = "".join(all_text(root).split())
+    layout = Layout(root, len(shown))
+    page.links = reader.links(layout)
+    page.content_hash = _content_hash(page.title, shown, root)
+    page.has_login = any(field.get("type", "").lower() == "password" for field in _content(root, layout, "input"))
+    page.breadcrumbs = _breadcrumbs(layout)
+    headings = filter(None, map(label, _content(root, layout, "h1", "h2", "h3", "h4")))
+    page.headings = list(islice(headings, MAX_HEADINGS))
+    page.text = _main_text(root, layout)
+    page.language = _language(root, page.text)
+    return page
+
+
+def obey_robots(page: Page, directives: str) -> None:
+    """Apply the content of a robots meta tag or `X-Robots-Tag` header."""
+    words = set(re.split(r"[\s,]+", directives.lower()))
+    page.noindex |= not words.isdisjoint({"noindex", "none"})
+    page.nofollow |= not words.isdisjoint({"nofollow", "none"})
+
+
+def _prune(root: Element, ignore: Iterable[str]) -> None:
+    for selector in ignore:
+        found = compile_selector(selector)(root)
+        for element in found if isinstance(found, list) else ():
+            if isinstance(element, Element):
+                element.clear(keep_tail=True)
+    for frame in root.iter("iframe"):
+        frame.text = None
+    etree.strip_elements(root, "script", "style", "template", "noframes", "noembed", with_tail=False)
+    etree.strip_tags(root, etree.Comment, etree.ProcessingInstruction)
+
+
+def _read_head(page: Page, root: Element, reader: LinkReader) -> None:
+    titles = (title for title in root.iter("title") if next(title.iterancestors("svg"), None) is None)
+    page.title = squeeze(next((title.text for title in titles), ""))
+    for meta in root.iter("meta"):
+        name, content = (meta.get("name") or meta.get("property") or "").lower(), meta.get("content", "")
+        if name in ("robots", "webdir"):
+            obey_robots(page, content)
+        elif name == "description" or (name == "og:description" and not page.description):
+            page.description = squeeze(content)
+    for link in root.iter("link"):
+        rel, href = link.get("rel", "").lower().split(), link.get("href")
+        if href and "canonical" in rel:
+            page.canonical = reader.resolve(href) or ""
+        elif href and "alternate" in rel and (tag := link.get("hreflang")) and (target := reader.resolve(href)):
+            page.translations[squeeze(tag, 35).lower()] = target
+
+
+def _content(root: Element, layout: Layout, *tags: str) -> Iterable[Element]:
+    return (element for element in root.iter(*tags) if layout.place_of(element).region == "body")
+
+
+def _content_hash(title: str, shown: str, root: Element) -> str:
+    """Leaves out the markup, where session ids and nonces hide, but not the pictures and frames."""
+    if not shown:
+        return ""
+    sources = (urls.permalink(element.get("src", "")) for element in root.iter("img", "frame", "iframe", "embed"))
+    return hashlib.blake2b("\n".join([title, shown, *sources]).encode(), digest_size=16).hexdigest()
+
+
+def _breadcrumbs(layout: Layout) -> list[str]:
+    trail = next((element for element, region in layout.chrome.items() if region == "breadcrumb"), None)
+    if trail is None:
+        return []
+    crumbs = (squeeze(crumb) for text in trail.itertext() for crumb in _CRUMB_SEPARATOR.split(str(text)))
+    return [crumb for crumb in crumbs if any(map(str.isalnum, crumb)) and not crumb.endswith(":")]
+
+
+def _main_text(root: Element, layout: Layout) -> str:
+    marked = _MAIN(root)
+    main = marked[0] if isinstance(marked, list) and marked and isinstance(marked[0], Element) else root
+    found = lines(main, MAX_TEXT_LENGTH, layout.chrome) or lines(root, MAX_TEXT_LENGTH, layout.chrome)
+    return "\n".join(found)[:MAX_TEXT_LENGTH]
+
+
+def _language(root: Element, text: str) -> str:
+    """The declared language. Kana overrule it, since themes ship with `lang="en"` and stay that way."""
+    if len(_KANA.findall(text)) * 20 > len(text):
+        return "ja"
+    return squeeze(root.get("lang") or root.get("xml:lang"), 35).lower().replace("_", "-")

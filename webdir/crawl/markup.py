@@ -1,0 +1,72 @@
+"""The text that an element shows."""
+
+import re
+from collections.abc import Container, Iterator
+
+from lxml import etree
+from lxml.etree import _Element as Element
+
+from webdir.conventions import MARKUP
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+MAX_LABEL_LENGTH = 300
+
+_LINE_BREAKS = frozenset(
+    "address article aside blockquote br caption center dd details div dl dt fieldset figcaption figure footer form "
+    "header hr li main nav ol p pre section summary table tr ul".split()
+).union(HEADINGS)
+_CELLS = frozenset({"td", "th"})
+_UNSEEN = re.compile(MARKUP["unseen"])
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]")
+
+
+def squeeze(text: str | None, limit: int = MAX_LABEL_LENGTH) -> str:
+    """One line of at most `limit` characters, with nothing in it that would steer a terminal."""
+    text = " ".join(text.split())[:limit] if text else ""
+    return text if text.isprintable() else _CONTROLS.sub("", text).strip()
+
+
+def all_text(element: Element) -> str:
+    return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+
+
+def label(element: Element) -> str:
+    """What a link or heading says: its text or, where it has none, its `alt`, `aria-label` or `title`."""
+    text = " ".join(lines(element, MAX_LABEL_LENGTH)) if len(element) else element.text
+    if text := squeeze(text):
+        return text
+    described = [element, *element.iterdescendants("img", "svg", "i", "span")]
+    alternatives = (part.get(name) for name in ("alt", "aria-label", "title") for part in described)
+    return next(filter(None, map(squeeze, alternatives)), "") or squeeze(all_text(element))
+
+
+def lines(element: Element, limit: int, skipped: Container[Element] = ()) -> list[str]:
+    """The first `limit` characters that the element shows, as a line for each block."""
+    pieces, length = [], 0
+    for piece in _pieces(element, skipped):
+        pieces.append(piece)
+        length += len(piece.strip())
+        if length >= limit:
+            break
+    # NUL never survives parsing, so it can stand for the end of a block among the source's own line breaks.
+    return [line for block in "".join(pieces).split("\0") if (line := squeeze(block, limit))]
+
+
+def _pieces(root: Element, skipped: Container[Element]) -> Iterator[str]:
+    walk = etree.iterwalk(root, events=("start", "end"))
+    for event, element in walk:
+        if (tag := element.tag) in _LINE_BREAKS:
+            yield "\0"
+        elif tag in _CELLS:
+            yield " "
+        if event == "end":
+            if element.tail and element is not root:
+                yield element.tail
+        elif element is not root and (element in skipped or tag in ("svg", "select") or _is_unseen(element)):
+            walk.skip_subtree()
+        elif element.text:
+            yield element.text
+
+
+def _is_unseen(element: Element) -> bool:
+    return bool((classes := element.get("class")) and _UNSEEN.search(classes))

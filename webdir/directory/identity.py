@@ -1,0 +1,89 @@
+"""Which of a crawl's URLs are one page."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from scipy.cluster.hierarchy import DisjointSet
+
+from webdir import urls
+from webdir.page import Page
+from webdir.runs import SiteCrawl
+
+MAX_STUB_LENGTH = 500
+"""A page with a meta refresh and no more text than this is there only to send visitors on."""
+
+
+@dataclass(slots=True)
+class SamePage:
+    pages: list[Page]
+    """The copies that were fetched, the one to show first."""
+    keys: list[str]
+
+
+def distinct_pages(crawl: SiteCrawl) -> list[SamePage]:
+    """Joins the URLs that differ only in spelling, that redirect to one another, or that show the same."""
+    keys = DisjointSet(urls.page_key(page.url) for page in crawl.pages)
+    by_key = {urls.page_key(page.url): page for page in crawl.pages}
+    canonicals = dict(_canonicals(crawl, by_key))
+    forwards = dict(_forwards(crawl))
+    redirects = ((urls.page_key(fetch.url), urls.page_key(fetch.location)) for fetch in crawl.fetches if fetch.location)
+    for one, other in (*redirects, *forwards.items(), *canonicals.items(), *_copies(crawl, by_key)):
+        keys.add(one)
+        keys.add(other)
+        keys.merge(one, other)
+
+    starts = {urls.page_key(url) for url in crawl.site.start}
+
+    def preference(page: Page) -> tuple[object, ...]:
+        key = urls.page_key(page.url)
+        return key in forwards, page.noindex, key not in starts, key in canonicals, "?" in key, len(key), page.url
+
+    groups: dict[str, SamePage] = {}
+    for page in sorted(crawl.pages, key=preference):
+        groups.setdefault(keys[urls.page_key(page.url)], SamePage([], [])).pages.append(page)
+    for key in sorted(keys):
+        if group := groups.get(keys[key]):
+            group.keys.append(key)
+    return sorted(groups.values(), key=lambda group: group.pages[0].url)
+
+
+def _copies(crawl: SiteCrawl, by_key: dict[str, Page]) -> Iterator[tuple[str, str]]:
+    """Pages with the same content, and a folder's `index.php` or the like where it is headed as the folder is."""
+    first: dict[str, str] = {}
+    for page in crawl.pages:
+        key = urls.page_key(page.url)
+        if page.content_hash and first.setdefault(page.content_hash, key) != key:
+            yield key, first[page.content_hash]
+        if urls.is_index(page.url) and (own := by_key.get(folder := urls.folder(page.url).rstrip("/"))):
+            is_headed_alike = (page.title, page.headings[:1]) == (own.title, own.headings[:1])
+            if own is not page and is_headed_alike and bool(page.text) == bool(own.text):
+                yield key, folder
+
+
+def _forwards(crawl: SiteCrawl) -> Iterator[tuple[str, str]]:
+    for page in crawl.pages:
+        if len(page.text) <= MAX_STUB_LENGTH:
+            target = next((urls.page_key(link.url) for link in page.links[:3] if link.kind == "refresh"), None)
+            if target and target != urls.page_key(page.url):
+                yield urls.page_key(page.url), target
+
+
+def _canonicals(crawl: SiteCrawl, by_key: dict[str, Page]) -> Iterator[tuple[str, str]]:
+    """The canonical links to believe. Templates get them wrong for a whole site, so the pages must agree too."""
+    claims = [
+        (page, target)
+        for page in crawl.pages
+        if page.canonical and (target := by_key.get(urls.page_key(page.canonical))) and target is not page
+    ]
+    claimed = Counter(target.url for _, target in claims)
+    for page, target in claims:
+        is_suspect = claimed[target.url] * 2 > len(crawl.pages) or urls.page_key(target.url) == crawl.site.id
+        is_headed_alike = (page.title, page.headings[:1]) == (target.title, target.headings[:1])
+        if is_headed_alike and page.text and _overlap(page.text, target.text) >= (0.9 if is_suspect else 0.5):
+            yield urls.page_key(page.url), urls.page_key(target.url)
+
+
+def _overlap(one: str, other: str) -> float:
+    words, others = set(one.split()), set(other.split())
+    return len(words & others) / len(words | others)

@@ -1,0 +1,55 @@
+"""The directory: what the methods make and the publishers show."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+EntryKind = Literal["page", "document", "external", "section"]
+FoldReason = Literal["translation", "duplicate", "item"]
+
+
+@dataclass(slots=True)
+class Folded:
+    """A page that stands beneath an entry, not beside it."""
+
+    url: str
+    title: str
+    reason: FoldReason
+    language: str = ""
+
+
+@dataclass(slots=True)
+class Entry:
+    url: str
+    site: str
+    title: str
+    kind: EntryKind = "page"
+    confidence: float | None = None
+    """From 0 to 1, where the method has a measure of it."""
+    evidence: list[str] = field(default_factory=list)
+    """Why the page stands here, in sentences for an editor."""
+    folded: list[Folded] = field(default_factory=list)
+    snippet: str = ""
+    categories: dict[str, str | None] = field(default_factory=dict)
+
+
+@dataclass(slots=True, eq=False)
+class Folder:
+    name: str
+    id: str = ""
+    """Lower-case ASCII letters, digits and hyphens. A method sets it only where it has a lasting key for the folder."""
+    entries: list[Entry] = field(default_factory=list)
+    """The folder's own entries, by site, each site's best first."""
+    folders: list["Folder"] = field(default_factory=list)
+    description: str = ""
+    synonyms: list[str] = field(default_factory=list)
+    """Other names that a visitor may search for."""
+    candidates: list[Entry] = field(default_factory=list)
+    """Pages that came close but were too doubtful to file. They are for the editor, and are not published."""
+
+
+def walk(folders: Iterable[Folder], above: tuple[Folder, ...] = ()) -> Iterator[tuple[Folder, tuple[Folder, ...]]]:
+    """Every folder with its ancestors, outermost first, parents before their children."""
+    for folder in folders:
+        yield folder, above
+        yield from walk(folder.folders, (*above, folder))

@@ -1,0 +1,72 @@
+"""What a site is, and which site a URL belongs to."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from urllib.parse import unquote
+
+from webdir import urls
+
+_CLIMBS = re.compile(r"[/\\]\.\.(?:[/\\;]|$)")
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    start: tuple[str, ...]
+    scope: tuple[str, ...]
+    """Prefixes of a host and a path, as `urls.location` spells them, each with its final slash."""
+    name: str = ""
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    max_pages: int | None = None
+    max_depth: int | None = None
+    encoding: str | None = None
+    ignore: tuple[str, ...] = ()
+
+    @property
+    def id(self) -> str:
+        return self.scope[0].rstrip("/")
+
+    def covers(self, url: str) -> bool:
+        place = urls.location(url) + "/"
+        return place.startswith(self.scope) and not _CLIMBS.search(place)
+
+    def admits(self, url: str) -> bool:
+        """Whether the include and exclude patterns let the URL in, as it is sent or as people read it."""
+        if not self.include and not self.exclude:
+            return True
+        spellings = {url, unquote(url)}
+
+        def matches(patterns: tuple[str, ...]) -> bool:
+            return any(re.search(pattern, spelling) for pattern in patterns for spelling in spellings)
+
+        return (not self.include or matches(self.include)) and not matches(self.exclude)
+
+    def extended_to(self, url: str) -> "Site":
+        """The site with the folder of `url` added, for a start URL that redirects there."""
+        return self if self.covers(url) else replace(self, scope=(*self.scope, scope_of(url)))
+
+
+def scope_of(url: str) -> str:
+    """The folder that a start URL stands for: `host/conf` means `/conf/`, and `host/index-j.html` means `/`."""
+    return urls.folder(url) if urls.is_page_file(url) or urls.is_file(url) else urls.location(url).rstrip("/") + "/"
+
+
+class SiteIndex:
+    """Finds a URL's site. Where one site lies inside another, the inner one has it."""
+
+    def __init__(self, sites: Iterable[Site]) -> None:
+        self._by_prefix: dict[str, Site] = {}
+        for site in sites:
+            self.add(site)
+
+    def add(self, site: Site) -> None:
+        self._by_prefix.update(dict.fromkeys(site.scope, site))
+
+    def site_of(self, url: str) -> Site | None:
+        place = urls.location(url)
+        while place:
+            if site := self._by_prefix.get(f"{place}/"):
+                return site if site.covers(url) else None
+            place = place.rpartition("/")[0]
+        return None

@@ -1,0 +1,121 @@
+"""URLs: resolving them as a browser does, and telling which of them name one page."""
+
+import re
+from functools import lru_cache
+from urllib.parse import unquote, urljoin, urlsplit
+
+from w3lib.url import safe_url_string
+
+from webdir.conventions import URLS
+
+MAX_URL_LENGTH = 2000
+
+_PAGE_EXTENSION = rf"\.(?:{'|'.join(URLS['page_extensions'])})"
+_PAGE_FILE = re.compile(rf"{_PAGE_EXTENSION}$", re.IGNORECASE)
+_INDEX_FILE = re.compile(rf"(?<=/)(?:{'|'.join(URLS['index_names'])}){_PAGE_EXTENSION}$", re.IGNORECASE)
+_VISITOR_PARAMETER = re.compile("|".join(URLS["visitor_parameters"]), re.IGNORECASE)
+_DOCUMENTS = tuple(f".{extension}" for extension in URLS["document_extensions"])
+_FILES = _DOCUMENTS + tuple(f".{extension}" for extension in URLS["file_extensions"])
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_ENCODED_DOTS = re.compile(r"(?<=/)(?:\.|%2e){1,2}(?=/|$)", re.IGNORECASE)
+
+_cached = lru_cache(maxsize=1 << 16)
+
+
+@_cached
+def resolve(base: str, href: str, encoding: str = "utf-8") -> str | None:
+    """The http or https URL that `href` leads to, or None. Credentials are left out.
+
+    >>> resolve("http://example.org/a/b", "../c d")
+    'http://example.org/c%20d'
+    """
+    if len(href) > MAX_URL_LENGTH:
+        return None
+    path, mark, query = href.strip().partition("?")
+    try:
+        parts = urlsplit(safe_url_string(urljoin(base, path.replace("\\", "/") + mark + query), encoding))
+        host, port = parts.hostname, parts.port
+    except ValueError:
+        return None
+    if not host or parts.scheme not in _DEFAULT_PORTS:
+        return None
+    host = f"[{host}]" if ":" in host else host
+    origin = f"{parts.scheme}://{host}" + ("" if port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{port}")
+    url = origin + _without_dots(parts.path or "/") + _marked("?", parts.query) + _marked("#", parts.fragment)
+    return url if len(url) <= MAX_URL_LENGTH else None
+
+
+def _without_dots(path: str) -> str:
+    """`urljoin` keeps the dot segments of an absolute href, and those would lead out of a site."""
+    plain, found = _ENCODED_DOTS.subn(lambda dots: unquote(dots[0]), path)
+    return urlsplit(urljoin("http://host/", f".{plain}")).path if found else path
+
+
+def _marked(mark: str, part: str) -> str:
+    return mark + part if part else ""
+
+
+def without_fragment(url: str) -> str:
+    return url.partition("#")[0]
+
+
+def permalink(url: str) -> str:
+    """The URL without its session and tracking parameters."""
+    if "?" not in url and ";" not in url:
+        return url
+    url, _, fragment = url.partition("#")
+    path, _, query = url.partition("?")
+    path = ";".join(_chosen(path.split(";")))
+    return path + _marked("?", "&".join(_chosen(query.split("&")))) + _marked("#", fragment)
+
+
+def _chosen(parameters: list[str]) -> list[str]:
+    return [parameter for parameter in parameters if parameter and not _VISITOR_PARAMETER.fullmatch(parameter)]
+
+
+@_cached
+def location(url: str) -> str:
+    """The host and path of a resolved URL, as text, without what servers treat alike.
+
+    >>> location("https://www.example.org/%7Eann/?page=2")
+    'example.org/~ann/'
+    """
+    host_and_path = permalink(url).partition("#")[0].partition("?")[0].partition("://")[2]
+    return unquote(host_and_path.removeprefix("www."), errors="backslashreplace")
+
+
+@_cached
+def page_key(url: str) -> str:
+    """One spelling for the resolved URLs that are taken for one page without asking the server.
+
+    `index.php` and the like keep their name: a site may have one beside a different `index.html`.
+
+    >>> page_key("http://www.example.org/a/index.html?utm_source=x#top")
+    'example.org/a'
+    """
+    query = without_fragment(permalink(url)).partition("?")[2]
+    parameters = sorted(unquote(parameter, errors="backslashreplace") for parameter in query.split("&"))
+    return location(url).removesuffix("/index.html").rstrip("/") + _marked("?", "&".join(parameters))
+
+
+def folder(url: str) -> str:
+    """The location of the folder that holds the page, with its final slash."""
+    return location(url).rpartition("/")[0] + "/"
+
+
+def is_index(url: str) -> bool:
+    """Whether the URL names its folder's own page, however that is spelled."""
+    return "?" not in page_key(url) and (location(url).endswith("/") or bool(_INDEX_FILE.search(location(url))))
+
+
+def is_page_file(url: str) -> bool:
+    return bool(_PAGE_FILE.search(location(url)))
+
+
+def is_document(url: str) -> bool:
+    return location(url).lower().endswith(_DOCUMENTS)
+
+
+def is_file(url: str) -> bool:
+    """Whether the URL names a document, picture, archive or anything else that is not a web page."""
+    return location(url).lower().endswith(_FILES)
