@@ -1,0 +1,141 @@
+"""A URL taken apart: server, owner, directories, file name, extension and query."""
+
+import re
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+from urllib.parse import unquote, unquote_plus
+
+from tldextract import TLDExtract
+
+from webdir.categories import syntax
+from webdir.errors import WebdirError
+
+MAX_URL_LENGTH = 8192
+OWNER_KINDS = (*syntax.OWNER_MARKS.values(), "directory", "account", "subdomain")
+
+# Unlike `urlsplit`, this reads `www.example.com/a` as people mean it, and tells it from `mailto:a@example.com`.
+_URL = re.compile(
+    r"""(?: (?P<scheme> (?:[a-z][a-z0-9+.-]*:)?// ) (?:[^/?\#]*@)? )?
+        (?P<host> [^\x00-\x2c/:-@\[-^`{-\x7f]+ | \[[0-9a-f:.]+\] ) (?P<port> :\d* )?
+        (?P<path> /[^?\#]* )? (?: \?(?P<query> [^\#]* ) )? (?: \#.* )?""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII | re.DOTALL,
+)
+_EXTENSION = re.compile(rf"\.((?:[a-z]\w{{0,4}}|7z|3gp)(?:\.(?:{'|'.join(syntax.COMPRESSIONS)}))?)\Z", re.I | re.ASCII)
+_WWW = re.compile(r"www?\d*")
+_split_host = TLDExtract(suffix_list_urls=(), cache_dir=None).extract_str  # The bundled list: never the network.
+
+
+class Server(NamedTuple):
+    host: str
+    """In lower case and Unicode, without `www`."""
+    subdomains: tuple[str, ...]
+    domain: str
+    """The registered name: `example` in `shop.example.co.uk`."""
+    suffix: str
+    owner: str
+    """The subdomain, on a platform that gives one to each user."""
+
+    @property
+    def site(self) -> str:
+        """What one party runs: the registered domain, or one user's share of a platform."""
+        return ".".join(filter(None, (self.owner, self.domain, self.suffix)))
+
+
+class Url(NamedTuple):
+    server: Server
+    owner: str
+    owner_kind: str
+    directories: tuple[str, ...]
+    file: str
+    """Without its extension."""
+    extension: str
+    query: tuple[tuple[str, str], ...]
+    steps: tuple[str, ...]
+    """The parts of the path that describe the page, its own name last.
+
+    No language directory, `~owner` or default file is among them, so `/en/jobs`, `/jobs/` and
+    `/~ann/jobs/index.html` all have the one step `jobs`.
+    """
+    depth: int
+    """The number of steps below the home page of the owner or, without one, of the server."""
+    path: str
+    """Decoded."""
+
+
+def parse_url(url: str) -> Url:
+    """Raises `WebdirError` for text that names no server.
+
+    >>> parse_url("www.cs.cmu.edu/~ann/papers/ai99.ps.gz")[1:6]
+    ('ann', 'tilde', ('~ann', 'papers'), 'ai99', 'ps.gz')
+    """
+    if len(url) > MAX_URL_LENGTH:
+        raise WebdirError(f"a URL is longer than the limit of {MAX_URL_LENGTH} characters")
+    match = _URL.fullmatch(url.strip())
+    scheme, host, port, path, query = match.groups("") if match else ("",) * 5
+    server = parse_server(host)
+    if not (server.host and (scheme or server.suffix or (port[1:] and path) or host.count(".") == 3)):
+        raise WebdirError(f"not a web address: {url[:80]!r}")
+
+    if ";" in path:
+        path = re.sub(r";\w+=[^/]*", "", path)
+    segments = path.split("/")
+    if "%" in path:
+        segments = [unquote(segment) for segment in segments]
+        path = "/".join(segments)
+    file, extension = segments.pop(), ""
+    directories = tuple(filter(None, segments))
+    if "." in file and file[0] not in syntax.OWNER_MARKS and (dot := _EXTENSION.search(file)):
+        file, extension = file[: dot.start()], dot[1].lower()
+
+    steps = [*directories, file] if file and not syntax.DEFAULT_FILE.fullmatch(file) else [*directories]
+    owner, owner_kind, owner_depth = _take_owner(server, steps)
+    while len(steps) > owner_depth and syntax.LANGUAGE_DIRECTORY.fullmatch(steps[owner_depth]):
+        del steps[owner_depth]
+    parameters = _parse_query(query) if query else ()
+    depth = len(steps) - owner_depth
+    return Url(server, owner, owner_kind, directories, file, extension, parameters, tuple(steps), depth, path)
+
+
+@lru_cache(maxsize=4096)
+def parse_server(host: str) -> Server:
+    host = (unquote(host) if "%" in host else host).lower().strip(".")
+    if "xn--" in host:
+        host = ".".join(map(_decode_label, host.split(".")))
+    parts = _split_host(host)
+    subdomains = parts.subdomain.split(".") if parts.subdomain else []
+    if subdomains and _WWW.fullmatch(subdomains[0]):
+        host = host[len(subdomains.pop(0)) + 1 :]
+    shared = subdomains and not syntax.SUBDOMAIN_HOSTS.isdisjoint(
+        (f"{parts.domain}.{parts.suffix}", f"{parts.domain}.*")
+    )
+    owner = subdomains.pop(0) if shared else ""
+    return Server(host, tuple(subdomains), parts.domain, parts.suffix, owner)
+
+
+def _decode_label(label: str) -> str:
+    if label.startswith("xn--"):
+        with suppress(UnicodeError):
+            return label[4:].encode("ascii").decode("punycode")
+    return label
+
+
+def _take_owner(server: Server, steps: list[str]) -> tuple[str, str, int]:
+    """The owner, its kind, and how many steps lead to its home. A sure owner is taken out of `steps`."""
+    if steps and server.host in syntax.ACCOUNT_HOSTS:
+        return steps.pop(0).lstrip("@"), "account", 0
+    for position, step in enumerate(steps):
+        if step[0] in syntax.OWNER_MARKS and len(step) > 1:
+            return steps.pop(position)[1:], syntax.OWNER_MARKS[step[0]], position
+        if position and steps[position - 1].lower() in syntax.OWNER_DIRECTORIES:
+            return step, "directory", position + 1  # It stays a step, since /user/login names no one.
+    return (server.owner, "subdomain", 0) if server.owner else ("", "", 0)
+
+
+def _parse_query(query: str) -> tuple[tuple[str, str], ...]:
+    pairs = (parameter.partition("=") for parameter in query.replace(";", "&").split("&"))
+    return tuple(
+        (unquote_plus(name), unquote_plus(value))
+        for name, _, value in pairs
+        if name and not syntax.IDLE_PARAMETER.fullmatch(name)
+    )
