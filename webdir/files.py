@@ -39,7 +39,7 @@ def check_keys(table: Mapping[str, Any], known: Collection[str], where: str) -> 
     """Refuse a misspelt key, which would otherwise be ignored in silence."""
     for key in table:
         if key not in known:
-            close = difflib.get_close_matches(key.lower(), known, n=1)
+            close = difflib.get_close_matches(key, known, n=1) or difflib.get_close_matches(key.lower(), known, n=1)
             hint = f"did you mean {close[0]!r}?" if close else f"known keys: {', '.join(known)}"
             raise WebdirError(f"{where}: unknown key {key!r} ({hint})")
 

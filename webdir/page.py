@@ -8,6 +8,7 @@ LinkKind = Literal["page", "frame", "refresh", "document", "external", "section"
 Relation = Literal["descendant", "same", "ancestor", "other"]
 
 FOLLOWED: frozenset[LinkKind] = frozenset({"page", "frame", "refresh"})
+MAX_STUB_LENGTH = 500
 
 
 @dataclass(slots=True)
@@ -51,3 +52,9 @@ class Page:
     has_scripts: bool = False
     links: list[Link] = field(default_factory=list, repr=False)
     categories: dict[str, str | None] = field(default_factory=dict)
+
+    def forwards_to(self) -> str | None:
+        """Where a meta refresh sends visitors, if the page has too little text to be there for anything else."""
+        if len(self.text) > MAX_STUB_LENGTH:
+            return None
+        return next((link.url.partition("#")[0] for link in self.links if link.kind == "refresh"), None)

@@ -32,7 +32,7 @@ class Fetch:
 
     @property
     def is_broken(self) -> bool:
-        return self.status >= 400 or (self.status == 0 and self.error != BLOCKED)
+        return self.status >= 400 or (self.status == 0 and not self.error.startswith(BLOCKED))
 
     @property
     def may_pass(self) -> bool:

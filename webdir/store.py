@@ -3,8 +3,8 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, fields
 from functools import lru_cache
 from importlib.resources import files
@@ -15,7 +15,7 @@ from zlib import crc32
 
 from webdir.errors import WebdirError
 from webdir.page import Link, Page
-from webdir.runs import Fetch, Run, SiteCrawl, now
+from webdir.runs import Fetch, Run, now
 from webdir.sites import Site
 
 FORMAT = 1
@@ -154,22 +154,6 @@ class Store:
     def _by_id(self, table: str, columns: str, ids: Iterable[int]) -> list[Any]:
         query = f"SELECT id, {columns} FROM {table} WHERE id IN (SELECT value FROM json_each(?))"
         return self._rows(query, _encode(list(ids)))
-
-
-def read_sites(paths: Sequence[Path | str]) -> Iterator[SiteCrawl]:
-    """Each listed site with its newest good run in any of the stores, one site at a time, in the order of their ids."""
-    with ExitStack() as stack:
-        stores = [stack.enter_context(Store(path)) for path in paths]
-        listed = {site.id: site for store in stores for site in store.listed_sites()}
-        for site_id, site in sorted(listed.items()):
-            runs = [(run, store) for store in stores for run in store.runs(site_id)]
-            runs.sort(key=lambda pair: pair[0].started, reverse=True)
-            crawl = SiteCrawl(site, latest=runs[0][0] if runs else None)
-            if good := next((pair for pair in runs if pair[0].is_good), None):
-                crawl.run, store = good
-                crawl.fetches = store.fetches(crawl.run)
-                crawl.pages = store.pages(crawl.fetches)
-            yield crawl
 
 
 def _site(config: str) -> Site:

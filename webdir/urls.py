@@ -2,9 +2,9 @@
 
 import re
 from functools import lru_cache
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import quote, unquote
 
-from w3lib.url import safe_url_string
+from ada_url import URL
 
 from webdir.conventions import URLS
 
@@ -16,8 +16,8 @@ _INDEX_FILE = re.compile(rf"(?<=/)(?:{'|'.join(URLS['index_names'])}){_PAGE_EXTE
 _VISITOR_PARAMETER = re.compile("|".join(URLS["visitor_parameters"]), re.IGNORECASE)
 _DOCUMENTS = tuple(f".{extension}" for extension in URLS["document_extensions"])
 _FILES = _DOCUMENTS + tuple(f".{extension}" for extension in URLS["file_extensions"])
-_DEFAULT_PORTS = {"http": 80, "https": 443}
-_ENCODED_DOTS = re.compile(r"(?<=/)(?:\.|%2e){1,2}(?=/|$)", re.IGNORECASE)
+_QUERY = re.compile(r"^([^?#]*\?)([^#]*)")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 _cached = lru_cache(maxsize=1 << 16)
 
@@ -31,24 +31,23 @@ def resolve(base: str, href: str, encoding: str = "utf-8") -> str | None:
     """
     if len(href) > MAX_URL_LENGTH:
         return None
-    path, mark, query = href.strip().partition("?")
     try:
-        parts = urlsplit(safe_url_string(urljoin(base, path.replace("\\", "/") + mark + query), encoding))
-        host, port = parts.hostname, parts.port
+        url = URL(href if href.isascii() else _QUERY.sub(lambda query: _sent(query, encoding), href), base)
     except ValueError:
         return None
-    if not host or parts.scheme not in _DEFAULT_PORTS:
+    if url.protocol not in ("http:", "https:"):
         return None
-    host = f"[{host}]" if ":" in host else host
-    origin = f"{parts.scheme}://{host}" + ("" if port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{port}")
-    url = origin + _without_dots(parts.path or "/") + _marked("?", parts.query) + _marked("#", parts.fragment)
-    return url if len(url) <= MAX_URL_LENGTH else None
+    resolved = url.origin + url.pathname + url.search + url.hash
+    return resolved if len(resolved) <= MAX_URL_LENGTH else None
 
 
-def _without_dots(path: str) -> str:
-    """`urljoin` keeps the dot segments of an absolute href, and those would lead out of a site."""
-    plain, found = _ENCODED_DOTS.subn(lambda dots: unquote(dots[0]), path)
-    return urlsplit(urljoin("http://host/", f".{plain}")).path if found else path
+def _sent(query: re.Match[str], encoding: str) -> str:
+    """Browsers send a query in the encoding of its page, and always send a path in UTF-8."""
+    encoding = "utf-8" if encoding.startswith("utf") else encoding
+    # A character that the encoding lacks goes as `&#128512;`, with those three marks escaped too.
+    return query[1] + _NOT_ASCII.sub(
+        lambda text: quote(text[0], safe="", encoding=encoding, errors="xmlcharrefreplace"), query[2]
+    )
 
 
 def _marked(mark: str, part: str) -> str:

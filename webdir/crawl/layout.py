@@ -129,7 +129,7 @@ def text_length(element: Element) -> int:
 
 def _named_region(element: Element) -> Region | None:
     get = element.get
-    return _region_named(element.tag, get("role"), get("class"), get("id"), get("aria-label"))
+    return _region_named(str(element.tag), get("role"), get("class"), get("id"), get("aria-label"))
 
 
 @lru_cache(maxsize=1 << 14)

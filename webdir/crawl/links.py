@@ -55,7 +55,10 @@ class LinkReader:
         if meta.get("http-equiv", "").lower() != "refresh" or next(meta.iterancestors("noscript"), None) is not None:
             return None
         match = _REFRESH.match(meta.get("content", "")[: urls.MAX_URL_LENGTH])
-        return self._link(match[3], "refresh" if int(match[1]) <= REDIRECT_SECONDS else "page") if match else None
+        link = self._link(match[3], "page") if match else None
+        if match and link and int(match[1]) <= REDIRECT_SECONDS and link.kind in ("page", "external"):
+            link.kind = "refresh"
+        return link
 
     def _link(self, href: str | None, kind: LinkKind) -> Link | None:
         if href is None:

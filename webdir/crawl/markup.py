@@ -5,16 +5,16 @@ from collections.abc import Container, Iterator
 
 from lxml import etree
 from lxml.etree import _Element as Element
+from lxml.html.defs import block_tags
 
 from webdir.conventions import MARKUP
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 MAX_LABEL_LENGTH = 300
 
-_LINE_BREAKS = frozenset(
-    "address article aside blockquote br caption center dd details div dl dt fieldset figcaption figure footer form "
-    "header hr li main nav ol p pre section summary table tr ul".split()
-).union(HEADINGS)
+_LINE_BREAKS = block_tags.union(
+    ("br", "article", "aside", "figure", "footer", "header", "main", "nav", "section", "summary")
+)
 _CELLS = frozenset({"td", "th"})
 _UNSEEN = re.compile(MARKUP["unseen"])
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]")
@@ -55,10 +55,10 @@ def lines(element: Element, limit: int, skipped: Container[Element] = ()) -> lis
 def _pieces(root: Element, skipped: Container[Element]) -> Iterator[str]:
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
-        if (tag := element.tag) in _LINE_BREAKS:
-            yield "\0"
-        elif tag in _CELLS:
+        if (tag := element.tag) in _CELLS:
             yield " "
+        elif tag in _LINE_BREAKS:
+            yield "\0"
         if event == "end":
             if element.tail and element is not root:
                 yield element.tail

@@ -10,9 +10,6 @@ from webdir import urls
 from webdir.page import Page
 from webdir.runs import SiteCrawl
 
-MAX_STUB_LENGTH = 500
-"""A page with a meta refresh and no more text than this is there only to send visitors on."""
-
 
 @dataclass(slots=True)
 class SamePage:
@@ -63,10 +60,8 @@ def _copies(crawl: SiteCrawl, by_key: dict[str, Page]) -> Iterator[tuple[str, st
 
 def _forwards(crawl: SiteCrawl) -> Iterator[tuple[str, str]]:
     for page in crawl.pages:
-        if len(page.text) <= MAX_STUB_LENGTH:
-            target = next((urls.page_key(link.url) for link in page.links[:3] if link.kind == "refresh"), None)
-            if target and target != urls.page_key(page.url):
-                yield urls.page_key(page.url), target
+        if (target := page.forwards_to()) and urls.page_key(target) != urls.page_key(page.url):
+            yield urls.page_key(page.url), urls.page_key(target)
 
 
 def _canonicals(crawl: SiteCrawl, by_key: dict[str, Page]) -> Iterator[tuple[str, str]]:

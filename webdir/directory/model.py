@@ -6,6 +6,8 @@ from typing import Literal
 
 EntryKind = Literal["page", "document", "external", "section"]
 FoldReason = Literal["translation", "duplicate", "item"]
+SiteStatus = Literal["complete", "limit", "stale", "failed"]
+"""`stale`: its last crawl failed, so its pages are from an earlier one. `failed`: it has no pages at all."""
 
 
 @dataclass(slots=True)
@@ -46,6 +48,43 @@ class Folder:
     """Other names that a visitor may search for."""
     candidates: list[Entry] = field(default_factory=list)
     """Pages that came close but were too doubtful to file. They are for the editor, and are not published."""
+
+
+@dataclass(slots=True, eq=False)
+class SitePage:
+    """A page in its own site's tree."""
+
+    url: str
+    title: str
+    categories: dict[str, str | None] = field(default_factory=dict)
+    children: list["SitePage"] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class ListedSite:
+    id: str
+    name: str
+    url: str
+    status: SiteStatus = "complete"
+    note: str = ""
+    """Why the status is not `complete`, or what was cut off."""
+    crawled: str = ""
+    """The day on which the published pages were crawled, as YYYY-MM-DD."""
+    pages: int = 0
+    links: int = 0
+    pairs: int = 0
+    failures: int = 0
+    tree: list[SitePage] = field(default_factory=list)
+    """Every crawled page that may be published, once, filed or not."""
+
+
+@dataclass(slots=True)
+class Directory:
+    method: str
+    sites: list[ListedSite]
+    folders: list[Folder]
+    redirects: dict[str, str] = field(default_factory=dict)
+    """For each id that was once published and is gone, the id of the folder that took its place."""
 
 
 def walk(folders: Iterable[Folder], above: tuple[Folder, ...] = ()) -> Iterator[tuple[Folder, tuple[Folder, ...]]]:

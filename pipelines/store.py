@@ -1,0 +1,24 @@
+"""Writes each Page to the crawl store."""
+
+from typing import Any, Self
+
+from scrapy.crawler import Crawler
+
+from webdir.crawl.close import stopping_on_error
+from webdir.crawl.job import job_of
+from webdir.page import Page
+
+
+class StorePipeline:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler, self._job = crawler, job_of(crawler)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def process_item(self, item: Any) -> Any:
+        if isinstance(item, Page):
+            with stopping_on_error(self._crawler, self._job):
+                self._job.save(item)
+        return item

@@ -1,0 +1,28 @@
+"""`webdir build`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from webdir.cli.settings import build_flags, settings_from
+from webdir.options import Options
+
+
+@click.command()
+@click.argument("stores", metavar="STORE...", nargs=-1, required=True, type=Path)
+@build_flags
+def build(stores: tuple[Path, ...], **flags: Any) -> None:
+    """Publish the directory of sites that have been crawled, with no network.
+
+    From several stores it takes each site's newest complete run.
+
+    \b
+        webdir build out/crawl.sqlite --output out/site
+        webdir build out/crawl.sqlite --output paper --method anchor -s WEBDIR_ANCHOR_ALPHA=0.6
+    """
+    from webdir.build import Build
+    from webdir.publish.summary import summary
+
+    options = Options.from_settings(settings_from(**flags))
+    click.echo(summary(Build(options).run(stores), options))

@@ -1,0 +1,29 @@
+"""`webdir crawl`."""
+
+from typing import Any
+
+import click
+
+from webdir.cli.settings import build_flags, settings_from
+
+
+@click.command()
+@click.argument("sites")
+@click.option("--store", metavar="FILE", help="The crawl store.  [default: out/crawl.sqlite]")
+@build_flags
+def crawl(sites: str, **flags: Any) -> None:
+    """Crawl sites and publish their directory.
+
+    SITES is a text file with a URL on each line, a TOML file, or URLs separated by commas.
+
+    \b
+        webdir crawl sites.txt
+        webdir crawl example.org/2025,example.net --output public -s WEBDIR_MAX_PAGES=200
+    """
+    from scrapy.cmdline import execute
+    from scrapy.settings import Settings
+
+    settings = Settings()
+    settings.setmodule("webdir.settings", priority="project")
+    settings.setdict(settings_from(**flags), priority="cmdline")
+    execute(["scrapy", "crawl", "directory", "-a", f"sites={sites}"], settings)

@@ -1,0 +1,42 @@
+"""One line of progress on a terminal."""
+
+import sys
+from typing import Self
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.utils.asyncio import create_looping_call
+
+from webdir.crawl.job import Job, job_of
+
+SECONDS_BETWEEN_UPDATES = 0.25
+_CLEAR_LINE = "\r\x1b[K"
+
+
+class Progress:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._timer = create_looping_call(self._show)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not sys.stderr.isatty():
+            raise NotConfigured
+        progress = cls(job_of(crawler))
+        crawler.signals.connect(progress._opened, signals.spider_opened)
+        crawler.signals.connect(progress._closed, signals.spider_closed)
+        return progress
+
+    def _opened(self) -> None:
+        self._timer.start(SECONDS_BETWEEN_UPDATES)
+
+    def _show(self, end: str = "") -> None:
+        job = self._job
+        line = f"Crawling: {job.pages:,} pages, {len(job.finished_runs)} of {len(job.sites)} sites done"
+        print(_CLEAR_LINE + line, end=end, file=sys.stderr, flush=True)
+
+    def _closed(self) -> None:
+        if self._timer.running:
+            self._timer.stop()
+        self._show(end="\n")
