@@ -18,10 +18,11 @@ Facts = dict[str, Sequence[str]]
 
 CONCEPTS = (*syntax.CONCEPT.groupindex, "number", "slug", "home", "query")
 HOST_LISTS = ("swot",)
-SLUG_TERMS = 3
+SLUG_WORDS = 3
 MAX_TEXT_LENGTH = 1000
 
 _DIGIT = re.compile("[0-9]")
+_WORD = re.compile(r"(?<![^\W_])[^\W\d_]+(?![^\W_])")
 _SYMBOL = re.compile(r"[^\w\s]")
 
 
@@ -55,7 +56,6 @@ def name_facts(name: str) -> Facts:
         "name_term": with_compounds(terms),
         "name_start": (terms[0], "".join(terms[:2]), "".join(terms[:3])) if terms else (),
         "name_end": (terms[-1], "".join(terms[-2:]), "".join(terms[-3:])) if terms else (),
-        "name_concept": ("number",) if name.isdigit() else ("slug",) if _count_words(name) >= SLUG_TERMS else (),
     }
 
 
@@ -63,6 +63,11 @@ def shape_facts(url: Url) -> Facts:
     """All that belongs to no single server or step."""
     facts: Facts = {}
     in_name = ["query"] if url.query else [] if url.depth else ["home"]
+    if url.steps and not (name := url.steps[-1]).isalpha():
+        if name.isdigit():
+            in_name.append("number")
+        elif _count_words(name) >= SLUG_WORDS:
+            in_name.append("slug")
     if url.steps and _DIGIT.search(path := "/".join(url.steps)):
         name_start = len(path) - len(url.steps[-1])
         facts["directory_concept"] = in_directories = ["number"] if any(map(str.isdigit, url.steps[:-1])) else []
@@ -100,9 +105,6 @@ def all_facts(url: Url, title: str = "", snippet: str = "") -> set[tuple[str, st
 def _count_words(name: str) -> int:
     """Words that were set apart to be read. Counting changes of case would take a random id for a headline."""
     return len(_WORD.findall(name))
-
-
-_WORD = re.compile(r"(?<![^\W_])[^\W\d_]+(?![^\W_])")
 
 
 def _symbol_percent(text: str) -> int | None:

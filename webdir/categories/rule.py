@@ -55,6 +55,10 @@ class Rule:
     _needs: Tests = field(repr=False)
     _forbids: Tests = field(repr=False)
 
+    @property
+    def _conditions(self) -> tuple[Condition, ...]:
+        return self._needs.conditions + self._forbids.conditions
+
 
 def _words(value: str) -> str:
     """The spelling that facts have, with a wildcard kept at either end."""

@@ -55,9 +55,7 @@ class RuleBase:
     def __init__(self, rules: Iterable[Rule]) -> None:
         # The sort is stable: of two equally salient rules, the one given first wins.
         self.rules = tuple(sorted(rules, key=lambda rule: (DECISION_ORDER.index(rule.dimension), -rule.salience)))
-        index = self._index = ConditionIndex(
-            condition for rule in self.rules for condition in rule._needs.conditions + rule._forbids.conditions
-        )
+        index = self._index = ConditionIndex(condition for rule in self.rules for condition in rule._conditions)
 
         def numbers(conditions: Sequence[Condition]) -> frozenset[int]:
             return frozenset(index.numbers[condition] for condition in conditions)

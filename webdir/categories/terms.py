@@ -7,6 +7,7 @@ from operator import add
 LONGEST_COMPOUND = 3
 
 _ASCII_TERM = re.compile(r"[A-Z]+[a-z]*|[a-z]+")
+_ALPHANUMERIC = re.compile(r"[^\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _JAPANESE = re.compile("([\u3005\u3041-\u30fa\u30fc\u3400-\u9fff]+)")
 
@@ -42,9 +43,6 @@ def squeeze(text: str) -> str:
     """Letters and digits alone, folded: one spelling for `About_Us`, `about-us` and `aboutus`."""
     folded = fold(text)
     return folded if folded.isalnum() else "".join(_ALPHANUMERIC.findall(folded))
-
-
-_ALPHANUMERIC = re.compile(r"[^\W_]+")
 
 
 def _without_accents(text: str) -> str:

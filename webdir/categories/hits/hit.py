@@ -1,0 +1,70 @@
+"""A hit: a URL, with whatever else its source says of the page."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from types import MappingProxyType
+from typing import NamedTuple
+
+from webdir.categories.url import parse_url
+from webdir.errors import WebdirError
+from webdir.page import Link
+
+# The names that search engines and spreadsheets give each field, the best first.
+FIELD_NAMES = {
+    "url": ("url", "urls", "link", "href", "uri", "address", "website"),
+    "title": ("title", "name"),
+    "snippet": ("snippet", "content", "description", "body"),
+    "size": ("size", "bytes"),
+}
+
+_UNDECODED = re.compile("[\x00\ud800-\udfff]")
+
+Complain = Callable[[str], None]
+"""Is told, in one line, of each piece of input that is skipped."""
+
+
+class Hit(NamedTuple):
+    url: str
+    title: str = ""
+    snippet: str = ""
+    size: int | None = None
+    fields: Mapping[str, object] = MappingProxyType({})
+    """The whole row or object that it came from."""
+    link: Link | None = None
+    """The link that it came from, on a saved page."""
+
+
+def hits_from(records: Iterable[tuple[str, Mapping[str, object]]], complain: Complain) -> Iterator[Hit]:
+    """A hit for each sound record. A record is its place in the input, and its fields by lower-case name."""
+    for place, fields in records:
+        try:
+            yield _hit(fields)
+        except WebdirError as error:
+            complain(f"{place}: {error}")
+
+
+def _hit(fields: Mapping[str, object]) -> Hit:
+    url, title, snippet, size = (_first(fields, names) for names in FIELD_NAMES.values())
+    if _UNDECODED.search(url + title + snippet):
+        raise WebdirError("not Unicode text: save the file as UTF-8")
+    if not url:
+        raise WebdirError("no URL")
+    parse_url(url)
+    return Hit(url, " ".join(title.split()), " ".join(snippet.split()), _size(size) if size else None, fields)
+
+
+def _first(fields: Mapping[str, object], names: tuple[str, ...]) -> str:
+    for name in names:
+        if name in fields and isinstance(value := fields[name], str | int | float):
+            return str(value).strip()
+    return ""
+
+
+def _size(text: str) -> int | None:
+    """Bytes, from `3072`, `3,072` or `3K`. Anything else, such as a shoe size, is unknown."""
+    text = text.lower().removesuffix("bytes").strip()
+    if scaled := re.fullmatch(r"(\d{1,9}(?:[.,]\d\d?)?) ?([km])i?b?", text):
+        return round(float(scaled[1].replace(",", ".")) * (2**10 if scaled[2] == "k" else 2**20))
+    if whole := re.fullmatch(r"(\d{1,12}(?:[,.'\s]\d{3}){0,4})(?:[.,]00?)?", text):
+        return int(re.sub(r"\D", "", whole[1]))
+    return None

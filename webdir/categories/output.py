@@ -1,0 +1,45 @@
+"""Writing rows of text to a terminal, a program or a spreadsheet, so that crawled text stays text."""
+
+import csv
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TextIO
+
+from webdir.text.cells import safe_cell
+
+Row = Mapping[str, object]
+
+# Control characters, line separators, the marks that reorder text, and what cannot be encoded.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """The text with whatever a terminal would obey spelled as an escape, as JSON spells it."""
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def write_table(rows: Iterable[Row], widths: Mapping[str, int], out: TextIO) -> None:
+    """Columns of set widths, so that no row waits for the next. A negative width aligns to the right."""
+
+    def write(row: Row) -> None:
+        cells = ((printable("-" if row[name] is None else str(row[name])), width) for name, width in widths.items())
+        print("  ".join(cell.rjust(-width).ljust(width) for cell, width in cells).rstrip(), file=out, flush=True)
+
+    for position, row in enumerate(rows):
+        if position == 0:
+            write({name: name for name in widths})
+        write(row)
+
+
+def write_jsonl(rows: Iterable[Row], out: TextIO) -> None:
+    for row in rows:
+        print(printable(json.dumps(row, ensure_ascii=False)), file=out, flush=True)
+
+
+def write_csv(rows: Iterable[Row], columns: Sequence[str], out: TextIO) -> None:
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(columns)
+    for row in rows:
+        writer.writerow("" if row[name] is None else safe_cell(printable(str(row[name]))) for name in columns)
+        out.flush()
