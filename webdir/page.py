@@ -44,7 +44,7 @@ class Page:
     """The start of the main text, with a line for each paragraph, row or list item."""
     canonical: str = ""
     content_hash: str = ""
-    """Equal for pages that show the same; empty for a page without text."""
+    """Equal for pages of identical content; empty for a page without text."""
     size: int = 0
     noindex: bool = False
     nofollow: bool = False

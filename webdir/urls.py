@@ -17,6 +17,7 @@ _VISITOR_PARAMETER = re.compile("|".join(URLS["visitor_parameters"]), re.IGNOREC
 _DOCUMENTS = tuple(f".{extension}" for extension in URLS["document_extensions"])
 _FILES = _DOCUMENTS + tuple(f".{extension}" for extension in URLS["file_extensions"])
 _QUERY = re.compile(r"^([^?#]*\?)([^#]*)")
+_SLASHES = re.compile(r"//+")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 _cached = lru_cache(maxsize=1 << 16)
@@ -80,7 +81,7 @@ def location(url: str) -> str:
     'example.org/~ann/'
     """
     host_and_path = permalink(url).partition("#")[0].partition("?")[0].partition("://")[2]
-    return unquote(host_and_path.removeprefix("www."), errors="backslashreplace")
+    return unquote(_SLASHES.sub("/", host_and_path.removeprefix("www.")), errors="backslashreplace")
 
 
 @_cached

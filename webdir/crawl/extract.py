@@ -10,9 +10,9 @@ from lxml.etree import _Element as Element
 from parsel import Selector
 
 from webdir import urls
-from webdir.crawl.layout import Layout
+from webdir.crawl.layout import Layout, text_length
 from webdir.crawl.links import LinkReader
-from webdir.crawl.markup import all_text, label, lines, squeeze
+from webdir.crawl.markup import label, lines, squeeze
 from webdir.crawl.selectors import compile_selector
 from webdir.page import Page
 
@@ -46,15 +46,18 @@ def extract_page(
     root: Element = Selector(text=_EARLY_END.sub("", html), type="html").root
     page = Page(url=url, site=site, size=len(html), has_scripts=next(root.iter("script"), None) is not None)
     _prune(root, ignore)
+    # Without the scripts, where nonces hide, and the ignored parts, where a user can put a clock or a counter.
+    digest = hashlib.blake2b(etree.tostring(root, encoding="utf-8"), digest_size=16).hexdigest()
+    etree.strip_tags(root, etree.Comment, etree.ProcessingInstruction)
     host = urls.location(url).partition("/")[0] + "/"
     reader = LinkReader(root, url, encoding, is_inside or (lambda target: urls.location(target).startswith(host)))
     _read_head(page, root, reader)
 
     etree.strip_elements(root, "title", with_tail=False)
-    shown = "".join(all_text(root).split())
-    layout = Layout(root, len(shown))
+    shown = text_length(root)
+    layout = Layout(root, shown)
     page.links = reader.links(layout)
-    page.content_hash = _content_hash(page.title, shown, root)
+    page.content_hash = digest if shown else ""
     page.has_login = any(field.get("type", "").lower() == "password" for field in _content(root, layout, "input"))
     page.breadcrumbs = _breadcrumbs(layout)
     headings = filter(None, map(label, _content(root, layout, "h1", "h2", "h3", "h4")))
@@ -80,7 +83,6 @@ def _prune(root: Element, ignore: Iterable[str]) -> None:
     for frame in root.iter("iframe"):
         frame.text = None
     etree.strip_elements(root, "script", "style", "template", "noframes", "noembed", with_tail=False)
-    etree.strip_tags(root, etree.Comment, etree.ProcessingInstruction)
 
 
 def _read_head(page: Page, root: Element, reader: LinkReader) -> None:
@@ -102,14 +104,6 @@ def _read_head(page: Page, root: Element, reader: LinkReader) -> None:
 
 def _content(root: Element, layout: Layout, *tags: str) -> Iterable[Element]:
     return (element for element in root.iter(*tags) if layout.place_of(element).region == "body")
-
-
-def _content_hash(title: str, shown: str, root: Element) -> str:
-    """Leaves out the markup, where session ids and nonces hide, but not the pictures and frames."""
-    if not shown:
-        return ""
-    sources = (urls.permalink(element.get("src", "")) for element in root.iter("img", "frame", "iframe", "embed"))
-    return hashlib.blake2b("\n".join([title, shown, *sources]).encode(), digest_size=16).hexdigest()
 
 
 def _breadcrumbs(layout: Layout) -> list[str]:

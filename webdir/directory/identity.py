@@ -1,6 +1,5 @@
 """Which of a crawl's URLs are one page."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,6 +8,8 @@ from scipy.cluster.hierarchy import DisjointSet
 from webdir import urls
 from webdir.page import Page
 from webdir.runs import SiteCrawl
+
+MIN_SHARED_WORDS = 0.9
 
 
 @dataclass(slots=True)
@@ -65,20 +66,17 @@ def _forwards(crawl: SiteCrawl) -> Iterator[tuple[str, str]]:
 
 
 def _canonicals(crawl: SiteCrawl, by_key: dict[str, Page]) -> Iterator[tuple[str, str]]:
-    """The canonical links to believe. Templates get them wrong for a whole site, so the pages must agree too."""
-    claims = [
-        (page, target)
-        for page in crawl.pages
-        if page.canonical and (target := by_key.get(urls.page_key(page.canonical))) and target is not page
-    ]
-    claimed = Counter(target.url for _, target in claims)
-    for page, target in claims:
-        is_suspect = claimed[target.url] * 2 > len(crawl.pages) or urls.page_key(target.url) == crawl.site.id
-        is_headed_alike = (page.title, page.headings[:1]) == (target.title, target.headings[:1])
-        if is_headed_alike and page.text and _overlap(page.text, target.text) >= (0.9 if is_suspect else 0.5):
+    """Views of one page (`?sort=name`, `?print=1`), where the page says so and shows much the same."""
+    for page in crawl.pages:
+        target = by_key.get(urls.page_key(page.canonical)) if page.canonical else None
+        is_view = target is not page and urls.location(page.url) == urls.location(page.canonical)
+        if target and is_view and shows_the_same(page, target):
             yield urls.page_key(page.url), urls.page_key(target.url)
 
 
-def _overlap(one: str, other: str) -> float:
-    words, others = set(one.split()), set(other.split())
-    return len(words & others) / len(words | others)
+def shows_the_same(page: Page, other: Page) -> bool:
+    """The check on a canonical link, which a template can get wrong for a whole site."""
+    if not page.text or (page.title, page.headings[:1]) != (other.title, other.headings[:1]):
+        return False
+    words, others = set(page.text.split()), set(other.text.split())
+    return len(words & others) >= MIN_SHARED_WORDS * len(words | others)
