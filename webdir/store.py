@@ -93,8 +93,8 @@ class Store:
     def listed_sites(self) -> list[Site]:
         return [_site(config) for (config,) in self._rows("SELECT config FROM sites WHERE listed ORDER BY id")]
 
-    def start_run(self, site: Site, extractor: int) -> Run:
-        run = Run(0, site, extractor, now())
+    def start_run(self, site: Site, extractor: int, started: str | None = None) -> Run:
+        run = Run(0, site, extractor, started or now())
         with self._explained(), self._db:
             query = "INSERT INTO runs (site, config, extractor, started) VALUES (?, ?, ?, ?) RETURNING id"
             [(run.id,)] = self._rows(query, site.id, _encode(asdict(site)), extractor, run.started)
