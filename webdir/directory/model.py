@@ -92,3 +92,11 @@ def walk(folders: Iterable[Folder], above: tuple[Folder, ...] = ()) -> Iterator[
     for folder in folders:
         yield folder, above
         yield from walk(folder.folders, (*above, folder))
+
+
+def site_pages(tree: Iterable[SitePage]) -> Iterator[SitePage]:
+    """Every page of a site's tree, parents before their children. A tree can be too deep for recursion."""
+    stack = list(tree)[::-1]
+    while stack:
+        yield (page := stack.pop())
+        stack += page.children[::-1]
