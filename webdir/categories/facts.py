@@ -22,7 +22,7 @@ SLUG_WORDS = 3
 MAX_TEXT_LENGTH = 1000
 
 _DIGIT = re.compile("[0-9]")
-_WORD = re.compile(r"(?<![^\W_])[^\W\d_]+(?![^\W_])")
+_WORD = re.compile(r"(?<![^\W_])[A-Za-z]+(?![^\W_])")
 _SYMBOL = re.compile(r"[^\w\s]")
 
 
@@ -63,7 +63,7 @@ def shape_facts(url: Url) -> Facts:
     """All that belongs to no single server or step."""
     facts: Facts = {}
     in_name = ["query"] if url.query else [] if url.depth else ["home"]
-    if url.steps and not (name := url.steps[-1]).isalpha():
+    if url.steps and not ((name := url.steps[-1]).isalpha() and name.isascii()):
         if name.isdigit():
             in_name.append("number")
         elif _count_words(name) >= SLUG_WORDS:
@@ -104,7 +104,7 @@ def all_facts(url: Url, title: str = "", snippet: str = "") -> set[tuple[str, st
 
 def _count_words(name: str) -> int:
     """Words that were set apart to be read. Counting changes of case would take a random id for a headline."""
-    return len(_WORD.findall(name))
+    return len(_WORD.findall(name) if name.isascii() else split_terms(name))
 
 
 def _symbol_percent(text: str) -> int | None:
@@ -116,6 +116,7 @@ Measure = Callable[[Url, str, int | None], int | None]
 
 MEASURES: dict[str, Measure] = {
     "depth": lambda url, text, size: url.depth,
+    "subdomains": lambda url, text, size: len(url.server.subdomains),
     "words": lambda url, text, size: _count_words(url.steps[-1]) if url.steps else 0,
     "size": lambda url, text, size: size,
     "symbol_percent": lambda url, text, size: _symbol_percent(text),

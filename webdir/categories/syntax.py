@@ -14,6 +14,7 @@ COMPRESSIONS: list[str] = _SYNTAX["compressions"]
 OWNER_MARKS: dict[str, str] = _SYNTAX["owners"]["marks"]
 OWNER_DIRECTORIES: frozenset[str] = frozenset(_SYNTAX["owners"]["directories"])
 ACCOUNT_HOSTS: frozenset[str] = frozenset(_SYNTAX["owners"]["accounts"])
+NOT_ACCOUNTS: frozenset[str] = frozenset(_SYNTAX["owners"]["not_accounts"])
 SUBDOMAIN_HOSTS: frozenset[str] = frozenset(_SYNTAX["owners"]["subdomains"])
 
 _CONCEPTS = "|".join(f"(?P<{name}>{pattern.removeprefix('(?x)')})" for name, pattern in _SYNTAX["concepts"].items())

@@ -122,7 +122,7 @@ def _decode_label(label: str) -> str:
 
 def _take_owner(server: Server, steps: list[str]) -> tuple[str, str, int]:
     """The owner, its kind, and how many steps lead to its home. A sure owner is taken out of `steps`."""
-    if steps and server.host in syntax.ACCOUNT_HOSTS:
+    if steps and server.host in syntax.ACCOUNT_HOSTS and steps[0] not in syntax.NOT_ACCOUNTS:
         return steps.pop(0).lstrip("@"), "account", 0
     for position, step in enumerate(steps):
         if step[0] in syntax.OWNER_MARKS and len(step) > 1:
