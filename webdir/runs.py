@@ -9,7 +9,10 @@ from webdir.sites import Site
 
 Outcome = Literal["complete", "limit", "down", "blocked", "moved"]
 
+# How a fetch's error may begin. Stores hold these words, so they stay as they are.
 BLOCKED = "forbidden by robots.txt"
+NOT_HTML = "not HTML"
+PAST_LIMIT = "past the limit on "
 
 
 def now() -> str:
@@ -28,16 +31,18 @@ class Fetch:
     content_hash: str = ""
     error: str = ""
     page: int | None = None
-    """The id of the stored page."""
+    """The id of the stored page. A fetch that failed in passing keeps the last crawl's page, and its time."""
 
     @property
     def is_broken(self) -> bool:
-        return self.status >= 400 or (self.status == 0 and not self.error.startswith(BLOCKED))
+        is_fault = self.status == 0 or self.status >= 400 or bool(self.error)
+        return is_fault and not self.error.startswith((BLOCKED, NOT_HTML))
 
     @property
     def may_pass(self) -> bool:
         """Whether it failed in a way that says nothing of the page: the same request may work later."""
-        return self.is_broken and (self.status in (0, 408, 429) or self.status >= 500)
+        is_unanswered = self.status == 0 and not self.error.startswith((BLOCKED, PAST_LIMIT))
+        return is_unanswered or self.status in (408, 429) or self.status >= 500
 
 
 @dataclass(slots=True)

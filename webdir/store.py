@@ -4,7 +4,7 @@ import hashlib
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, fields
 from functools import lru_cache
 from importlib.resources import files
@@ -12,6 +12,8 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any, Self
 from zlib import crc32
+
+from filelock import FileLock, Timeout
 
 from webdir.errors import WebdirError
 from webdir.page import Link, Page
@@ -39,17 +41,23 @@ def is_store(path: Path | str) -> bool:
 
 class Store:
     def __init__(self, path: Path | str, *, create: bool = False) -> None:
+        """`create` opens it for writing, which one process at a time may do. Any number may read."""
         self.path = Path(path)
         self._block_id = lru_cache(maxsize=1 << 12)(self._store_block)
         if not create and not self.path.is_file():
             raise WebdirError(f"there is no store at {self.path}")
-        with self._explained():
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+        with self._explained(), ExitStack() as opened:
+            if create:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                opened.enter_context(FileLock(f"{self.path.resolve()}.lock", timeout=0))
             self._db = sqlite3.connect(self.path)
+            opened.callback(self._db.close)
             self._check_format(create)
             if create:
                 # With a write-ahead log a commit is cheap, and a killed process loses none.
                 self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+                opened.callback(self._end_log)
+            self._opened = opened.pop_all()
 
     def __enter__(self) -> Self:
         return self
@@ -58,7 +66,12 @@ class Store:
         self.close()
 
     def close(self) -> None:
-        self._db.close()
+        self._opened.close()
+
+    def _end_log(self) -> None:
+        """Leave one plain file, which can be read from a read-only disk. While others read it, the log stays."""
+        with suppress(sqlite3.Error):
+            self._db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
 
     def _check_format(self, create: bool) -> None:
         (application,), (version,) = (self._rows(f"PRAGMA {name}")[0] for name in ("application_id", "user_version"))
@@ -75,9 +88,19 @@ class Store:
     def _explained(self) -> Iterator[None]:
         try:
             yield
+        except Timeout as error:
+            raise WebdirError(f"the store {self.path} is locked: another crawl is writing to it") from error
         except (sqlite3.Error, OSError) as error:
             self._block_id.cache_clear()  # the ids of a transaction that was rolled back
             raise WebdirError(f"cannot use the store {self.path}: {error}") from error
+
+    @contextmanager
+    def _decoding(self) -> Iterator[None]:
+        """SQLite notices damage to its own structure, but not to the text of a row."""
+        try:
+            yield
+        except (ValueError, TypeError, KeyError, AttributeError) as error:
+            raise WebdirError(f"cannot use the store {self.path}: a row is damaged ({error})") from error
 
     def _rows(self, query: str, *parameters: object) -> list[Any]:
         with self._explained():
@@ -91,7 +114,8 @@ class Store:
             self._db.executemany("REPLACE INTO sites VALUES (?, ?, 1)", rows)
 
     def listed_sites(self) -> list[Site]:
-        return [_site(config) for (config,) in self._rows("SELECT config FROM sites WHERE listed ORDER BY id")]
+        with self._decoding():
+            return [_site(config) for (config,) in self._rows("SELECT config FROM sites WHERE listed ORDER BY id")]
 
     def start_run(self, site: Site, extractor: int, started: str | None = None) -> Run:
         run = Run(0, site, extractor, started or now())
@@ -109,7 +133,8 @@ class Store:
         """Newest first."""
         columns = "id, config, extractor, started, finished, outcome, note, closed"
         rows = self._rows(f"SELECT {columns} FROM runs WHERE site = ? ORDER BY id DESC", site_id)
-        return [Run(id_, _site(config), *rest) for id_, config, *rest in rows]
+        with self._decoding():
+            return [Run(id_, _site(config), *rest) for id_, config, *rest in rows]
 
     def add(self, run: Run, fetch: Fetch, page: Page | None = None) -> None:
         """Record a fetch and its page, both or neither."""
@@ -120,6 +145,10 @@ class Store:
                 fetch.page, fetch.content_hash = self._intern("pages", values, blocks), page.content_hash
             columns, marks = ", ".join(_FETCH_COLUMNS), ", ?" * len(_FETCH_COLUMNS)
             self._db.execute(f"REPLACE INTO fetches (run, {columns}) VALUES (?{marks})", (run.id, *_fetch_row(fetch)))
+
+    def remove(self, run: Run, urls: Iterable[str]) -> None:
+        with self._explained(), self._db:
+            self._db.executemany("DELETE FROM fetches WHERE run = ? AND url = ?", [(run.id, url) for url in urls])
 
     def _store_block(self, block: tuple[Any, ...]) -> int:
         return self._intern("blocks", _encode(block))
@@ -136,7 +165,10 @@ class Store:
 
     def pages(self, fetches: Iterable[Fetch]) -> list[Page]:
         """The pages of those fetches that have one, in their order."""
-        ids = [fetch.page for fetch in fetches if fetch.page is not None]
+        with self._decoding():
+            return self._pages([fetch.page for fetch in fetches if fetch.page is not None])
+
+    def _pages(self, ids: list[int]) -> list[Page]:
         rows = {
             id_: (Page(**json.loads(values)), json.loads(blocks))
             for id_, values, blocks in self._by_id("pages", "fields, blocks", ids)
