@@ -1,10 +1,82 @@
-"""The method of Suzuki, Matsubara and Yoshikawa (2005)."""
+"""The method of Suzuki, Matsubara and Yoshikawa, "Automatic Construction of Web Directory using Hyperlink and
+Anchor Text" (2005), section III. Equations are numbered as they are there; docs/anchor-method.md has our reading.
 
-from webdir.directory.model import Folder
+Pages, pairs and directories are numbered in URL order, and every tie goes to the lower number.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from webdir.directory.anchor.clusters import cluster_pairs
+from webdir.directory.anchor.hierarchy import integrate
+from webdir.directory.anchor.names import directory_name
+from webdir.directory.graph import Node
+from webdir.directory.model import Entry, Folder
+from webdir.directory.pairs import super_sub_pairs
 from webdir.directory.study import SiteStudy
 from webdir.options import Options
 from webdir.text.phrases import StopPhrases
+from webdir.text.words import morphemes, nouns
+
+
+@dataclass(slots=True)
+class _AnchoredPage:
+    node: Node
+    site: SiteStudy
+    anchors: dict[str, int]
+    """How many pages link to it with each text, the usual text first. Stop phrases are left out."""
+    title: str = ""
+
+    def entry(self) -> Entry:
+        self.title = self.title or self.site.titles.shown(self.node)
+        evidence = f"Its site links to it as “{next(iter(self.anchors))}”."
+        return Entry(self.node.url, self.site.graph.id, self.title, evidence=[evidence])
 
 
 def anchor_folders(sites: list[SiteStudy], options: Options, stop: StopPhrases) -> list[Folder]:
-    return []
+    pages = [_AnchoredPage(node, site, _anchors(node, site, stop)) for site in sites for node in site.graph.nodes]
+    pages.sort(key=lambda page: (page.node.url, page.site.graph.id))
+    number = {page.node: index for index, page in enumerate(pages)}
+    labels = [frozenset(filter(None, map(nouns, page.anchors))) for page in pages]
+    pairs = sorted((number[sup], number[sub]) for site in sites for sup, sub in super_sub_pairs(site.graph))
+
+    clusters = cluster_pairs(pairs, labels, options.anchor_alpha, options.anchor_linkage)
+    directory_pairs = [
+        ({sup for sup, _ in cluster}, {sub for _, sub in cluster})
+        for cluster in clusters
+        if len(cluster) >= options.anchor_min_pairs
+    ]
+    clustered = {page for pair in directory_pairs for directory in pair for page in directory}
+    frequencies = {page: _noun_frequencies(pages[page].anchors) for page in clustered}
+    directories = integrate(directory_pairs, frequencies, options.anchor_beta)
+
+    folders = [_folder([pages[page] for page in sorted(directory.pages)]) for directory in directories]
+    roots: list[Folder] = []
+    for index in sorted(range(len(folders)), key=lambda index: -len({entry.site for entry in folders[index].entries})):
+        parent = directories[index].parent
+        (roots if parent is None else folders[parent].folders).append(folders[index])
+    return roots
+
+
+def _anchors(node: Node, site: SiteStudy, stop: StopPhrases) -> dict[str, int]:
+    is_start = node in site.graph.starts
+    ranked = sorted(node.anchors.items(), key=lambda anchor: (-anchor[1], anchor[0]))
+    return {text: count for text, count in ranked if not stop.drops(text, to_start_page=is_start)}
+
+
+def _noun_frequencies(anchors: dict[str, int]) -> dict[str, int]:
+    frequencies: dict[str, int] = {}
+    for text, count in anchors.items():
+        for morpheme in morphemes(text):
+            if morpheme.is_noun:
+                frequencies[morpheme.lemma] = frequencies.get(morpheme.lemma, 0) + count
+    return frequencies
+
+
+def _folder(pages: list[_AnchoredPage]) -> Folder:
+    anchors: Counter[str] = Counter()
+    for page in pages:
+        anchors.update(page.anchors)
+    # The paper does not rank a directory's pages. Here the fewest clicks from the start page come first.
+    ranked = sorted(pages, key=lambda page: (page.site.graph.id, page.node.depth))
+    return Folder(directory_name(anchors), entries=[page.entry() for page in ranked])
