@@ -6,15 +6,24 @@ from pathlib import Path
 from webdir.categories import RuleBase
 from webdir.crawls import read_sites
 from webdir.directory.anchor import anchor_folders
+from webdir.directory.curation import curate
+from webdir.directory.curation.catalogue import Catalogue
+from webdir.directory.curation.rules import Curation
+from webdir.directory.curation.syntax import read_curation
+from webdir.directory.ledger import Ledger
 from webdir.directory.listing import list_site
-from webdir.directory.model import Directory, Folder, walk
+from webdir.directory.model import Directory, Folder
 from webdir.directory.purpose import PurposeMethod
 from webdir.directory.study import SiteStudy, study
 from webdir.directory.tagging import tag
 from webdir.errors import WebdirError
 from webdir.options import Options
-from webdir.publish.exports import write_json
+from webdir.publish.exports import write_exports
 from webdir.publish.folder import OutputFolder
+from webdir.publish.folder_state import LEDGER, read_state, write_state
+from webdir.publish.report import check_report_path, write_report
+from webdir.publish.report.changes import read_published
+from webdir.publish.report.findings import Review
 from webdir.text.phrases import StopPhrases
 
 
@@ -25,23 +34,46 @@ class Build:
         self._stop = StopPhrases.load(options.stop_words)
         self._purpose = PurposeMethod(options, self._stop)
         self._rules = RuleBase.load(options.rules)
+        self._curation = read_curation(options.curation) if options.curation else Curation()
         self._output = OutputFolder(options.output)
-        self._output.recover()
+        if not options.dry_run:
+            self._output.recover()
         self._output.check()
+        self._output.refuse_to_hold(options.store, "the store")
+        check_report_path(options)
+        self._ledger()
 
     def run(self, stores: Sequence[Path]) -> Directory:
-        sites = [study(crawl, self._stop) for crawl in read_sites(stores)]
+        for store in stores:
+            self._output.refuse_to_hold(store, "the store")
+        if self._options.dry_run:
+            return self._draft(stores, self._ledger())
+        with self._output.locked():
+            ledger = self._ledger()
+            directory = self._draft(stores, ledger)
+            with self._output.replacing() as folder:
+                write_exports(directory, folder)
+                write_state(folder / LEDGER, ledger.state())
+        return directory
+
+    def _draft(self, stores: Sequence[Path], ledger: Ledger) -> Directory:
+        """Everything short of publishing. It brings the ledger up to date and writes the review report."""
+        sites = [study(crawl, self._stop) for crawl in read_sites(stores, self._curation)]
         if not any(site.graph.nodes for site in sites):
             raise WebdirError(f"{', '.join(map(str, stores))}: no site has a complete run")
         directory = Directory(self._options.method, [list_site(site) for site in sites], self._folders(sites))
-        for number, (folder, _) in enumerate(walk(directory.folders)):
-            folder.id = folder.id or f"f{number}"
+        catalogue = Catalogue(sites)
+        ledger.identify(directory.folders)
+        curated = curate(directory, self._curation, catalogue, ledger.aliases)
+        directory.redirects = ledger.redirects(directory.folders, curated.merged)
         tag(directory, sites, self._rules)
-        with self._output.locked(), self._output.replacing() as draft:
-            write_json(directory, draft)
+        write_report(Review(directory, catalogue, curated, read_published(self._output.path)), self._options)
         return directory
 
     def _folders(self, sites: list[SiteStudy]) -> list[Folder]:
         if self._options.method == "anchor":
             return anchor_folders(sites, self._options, self._stop)
         return self._purpose.folders(sites)
+
+    def _ledger(self) -> Ledger:
+        return read_state(self._output.path / LEDGER, Ledger.from_state)

@@ -2,23 +2,62 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
-from webdir.runs import SiteCrawl
+from webdir.directory.curation.rules import Curation
+from webdir.runs import Run, SiteCrawl
+from webdir.sites import Site
 from webdir.store import Store
 
+MIN_SHARE_OF_PAGES = 0.5
+"""A run with less than this share of the last one's pages more likely met a broken site than a smaller one."""
 
-def read_sites(paths: Sequence[Path | str]) -> Iterator[SiteCrawl]:
+
+def read_sites(paths: Sequence[Path | str], curation: Curation | None = None) -> Iterator[SiteCrawl]:
     """Each listed site with its newest good run in any of the stores, one site at a time, in the order of their ids."""
+    curation = curation or Curation()
     with ExitStack() as stack:
         stores = [stack.enter_context(Store(path)) for path in paths]
-        listed = {site.id: site for store in stores for site in store.listed_sites()}
-        for site_id, site in sorted(listed.items()):
+        listings: dict[str, dict[Store, Site]] = {}
+        for store in stores:
+            for site in store.listed_sites():
+                listings.setdefault(site.id, {})[store] = site
+        for site_id, listed in sorted(listings.items()):
             runs = [(run, store) for store in stores for run in store.runs(site_id)]
-            runs.sort(key=lambda pair: pair[0].started, reverse=True)
-            crawl = SiteCrawl(site, latest=runs[0][0] if runs else None)
-            if good := next((pair for pair in runs if pair[0].is_good), None):
-                crawl.run, store = good
-                crawl.fetches = store.fetches(crawl.run)
-                crawl.pages = store.pages(crawl.fetches)
-            yield crawl
+            runs.sort(key=lambda pair: (pair[0].started, pair[0].id))
+            site = next(
+                listed[store] for store in (*(store for _, store in reversed(runs)), *listed) if store in listed
+            )
+            yield _read(replace(site, name=curation.site_name(site)), runs, curation.accepted(site))
+
+
+def _read(site: Site, runs: list[tuple[Run, Store]], accepted: list[str]) -> SiteCrawl:
+    """The runs come oldest first, so a site that stays broken is still measured against its last good one."""
+    crawl = SiteCrawl(site)
+    source, kept = None, 0
+    for run, store in runs:
+        crawl.latest = run
+        if not run.is_good:
+            continue
+        pages = store.page_count(run)
+        is_expected = crawl.run is None or _reach(run.site) != _reach(crawl.run.site)
+        is_accepted = any(run.started[: len(moment)] <= moment for moment in accepted)
+        if pages >= kept * MIN_SHARE_OF_PAGES or is_expected or is_accepted:
+            crawl.run, source, kept = run, store, pages
+        else:
+            crawl.latest = replace(run, note=f"its last crawl found only {pages} of {kept} pages")
+    if crawl.run and source:
+        crawl.fetches = source.fetches(crawl.run)
+        crawl.pages = source.pages(crawl.fetches)
+    return crawl
+
+
+def is_held_back(crawl: SiteCrawl) -> bool:
+    """Whether the site's newest run went well, but found too few pages to be published."""
+    return bool(crawl.latest and crawl.latest.is_good and crawl.latest is not crawl.run)
+
+
+def _reach(site: Site) -> Site:
+    """The settings by which an editor makes a site smaller on purpose."""
+    return replace(site, name="")

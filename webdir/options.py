@@ -16,6 +16,9 @@ METHODS = ("purpose", "anchor")
 class Options:
     output: Path = Path("out/site")
     store: Path = Path("out/crawl.sqlite")
+    curation: Path | None = None
+    report: Path | None = None
+    dry_run: bool = False
 
     max_pages: int = 1000
     parallel_sites: int = 32

@@ -163,6 +163,11 @@ class Store:
         query = f"SELECT {', '.join(_FETCH_COLUMNS)} FROM fetches WHERE run = ? ORDER BY url"
         return [Fetch(*row) for row in self._rows(query, run.id)]
 
+    def page_count(self, run: Run) -> int:
+        """How many pages the run found. Copies of one page count once."""
+        query = "SELECT count(DISTINCT iif(content_hash = '', url, content_hash)) FROM fetches WHERE run = ? AND page"
+        return int(self._rows(query, run.id)[0][0])
+
     def pages(self, fetches: Iterable[Fetch]) -> list[Page]:
         """The pages of those fetches that have one, in their order."""
         with self._decoding():

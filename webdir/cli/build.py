@@ -19,10 +19,11 @@ def build(stores: tuple[Path, ...], **flags: Any) -> None:
 
     \b
         webdir build out/crawl.sqlite --output out/site
+        webdir build out/crawl.sqlite --curation curation.toml --dry-run
         webdir build out/crawl.sqlite --output paper --method anchor -s WEBDIR_ANCHOR_ALPHA=0.6
     """
     from webdir.build import Build
     from webdir.publish.summary import summary
 
-    options = Options.from_settings(settings_from(**flags))
+    options = Options.from_settings(settings_from(**flags, store=stores[0]))
     click.echo(summary(Build(options).run(stores), options))

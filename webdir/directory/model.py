@@ -18,6 +18,7 @@ class Folded:
     title: str
     reason: FoldReason
     language: str = ""
+    aliases: list[str] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -33,6 +34,8 @@ class Entry:
     folded: list[Folded] = field(default_factory=list)
     snippet: str = ""
     categories: dict[str, str | None] = field(default_factory=dict)
+    aliases: list[str] = field(default_factory=list)
+    """The `page_key` of each other URL that reaches the page. The build fills these in."""
 
 
 @dataclass(slots=True, eq=False)
@@ -85,6 +88,8 @@ class Directory:
     folders: list[Folder]
     redirects: dict[str, str] = field(default_factory=dict)
     """For each id that was once published and is gone, the id of the folder that took its place."""
+    warnings: list[str] = field(default_factory=list)
+    """The curation rules that could not be applied. They are for the editor, and are not published."""
 
 
 def walk(folders: Iterable[Folder], above: tuple[Folder, ...] = ()) -> Iterator[tuple[Folder, tuple[Folder, ...]]]:

@@ -1,25 +1,32 @@
-"""Gives each published URL its categories, by the rules of this build and not those of the crawl."""
+"""What is added to each published URL, whichever method or rule placed it."""
 
+from webdir import urls
 from webdir.categories import RuleBase
 from webdir.directory.model import Directory, site_pages, walk
 from webdir.directory.study import SiteStudy
 
 
 def tag(directory: Directory, sites: list[SiteStudy], rules: RuleBase) -> None:
-    pages = {node.url: node.page for site in sites for node in site.graph.nodes}
+    """Fill in aliases, and categories by the rules of this build, which may not be those of the crawl."""
+    nodes = {node.url: node for site in sites for node in site.graph.nodes}
     known: dict[str, dict[str, str | None]] = {}
 
     def categories(url: str, title: str) -> dict[str, str | None]:
         if url not in known:
-            if page := pages.get(url):
+            if page := nodes[url].page if url in nodes else None:
                 known[url] = rules.categorize(url, title=page.title, snippet=page.description, size=page.size).as_dict()
             else:
                 known[url] = rules.categorize(url, title=title).as_dict()
         return known[url]
+
+    def aliases(url: str) -> list[str]:
+        return [key for key in nodes[url].keys if key != urls.page_key(url)] if url in nodes else []
 
     for site in directory.sites:
         for page in site_pages(site.tree):
             page.categories = categories(page.url, page.title)
     for folder, _ in walk(directory.folders):
         for entry in folder.entries:
-            entry.categories = categories(entry.url, entry.title)
+            entry.categories, entry.aliases = categories(entry.url, entry.title), aliases(entry.url)
+            for folded in entry.folded:
+                folded.aliases = aliases(folded.url)

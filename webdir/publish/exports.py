@@ -1,27 +1,38 @@
-"""The directory as data."""
+"""The directory as data: `directory.json` for programs and `directory.csv` for spreadsheets."""
 
+import csv
 import json
-from dataclasses import asdict
+from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from webdir.directory.model import Directory, Folder, ListedSite
+from webdir.categories import DIMENSIONS
+from webdir.directory.model import Directory, Entry, Folded, Folder, walk
+from webdir.text.cells import safe_cell
 
 FORMAT = 1
+JSON_FILE = "directory.json"
+CSV_FILE = "directory.csv"
+
+_SITE_FIELDS = ("id", "name", "url", "status", "note", "crawled", "pages")
+_COLUMNS = ("folder_id", "folder", "site_id", "site", "rank", "title", "url", "kind", "confidence", "snippet")
 
 
-def write_json(directory: Directory, folder: Path) -> None:
+def write_exports(directory: Directory, folder: Path) -> None:
     document = {
         "format": FORMAT,
         "method": directory.method,
-        "sites": [_site(site) for site in directory.sites],
+        "sites": [{name: getattr(site, name) for name in _SITE_FIELDS} for site in directory.sites],
         "folders": [_folder(top) for top in directory.folders],
+        "redirects": directory.redirects,
     }
-    (folder / "directory.json").write_text(json.dumps(document, ensure_ascii=False) + "\n", encoding="utf-8")
-
-
-def _site(site: ListedSite) -> dict[str, Any]:
-    return {name: getattr(site, name) for name in ("id", "name", "url", "status", "note", "crawled", "pages")}
+    (folder / JSON_FILE).write_bytes(json.dumps(document, ensure_ascii=False).encode() + b"\n")
+    # Without the byte order mark, Excel reads a CSV file in the computer's own code page.
+    with (folder / CSV_FILE).open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow([*_COLUMNS, *DIMENSIONS])
+        writer.writerows(map(_cell, row) for row in _rows(directory))
 
 
 def _folder(folder: Folder) -> dict[str, Any]:
@@ -29,6 +40,45 @@ def _folder(folder: Folder) -> dict[str, Any]:
         "id": folder.id,
         "name": folder.name,
         "description": folder.description,
-        "pages": [asdict(entry) for entry in folder.entries],
+        "synonyms": folder.synonyms,
+        "pages": [_entry(entry) for entry in folder.entries],
         "folders": [_folder(child) for child in folder.folders],
     }
+
+
+def _entry(entry: Entry) -> dict[str, Any]:
+    return {
+        "url": entry.url,
+        "site": entry.site,
+        "title": entry.title,
+        "kind": entry.kind,
+        "confidence": _confidence(entry),
+        "evidence": entry.evidence,
+        "snippet": entry.snippet,
+        "categories": entry.categories,
+        "aliases": entry.aliases,
+        "folded": [_folded(page) for page in entry.folded],
+    }
+
+
+def _folded(page: Folded) -> dict[str, Any]:
+    return {name: getattr(page, name) for name in ("url", "title", "reason", "language", "aliases")}
+
+
+def _confidence(entry: Entry) -> float | None:
+    return None if entry.confidence is None else round(entry.confidence, 3)
+
+
+def _rows(directory: Directory) -> Iterator[list[object]]:
+    names = {site.id: site.name for site in directory.sites}
+    for folder, above in walk(directory.folders):
+        path = " > ".join(each.name for each in (*above, folder))
+        for site, entries in groupby(folder.entries, lambda entry: entry.site):
+            for rank, entry in enumerate(entries, start=1):
+                page = [entry.title, entry.url, entry.kind, _confidence(entry), entry.snippet]
+                yield [folder.id, path, site, names[site], rank, *page, *map(entry.categories.get, DIMENSIONS)]
+
+
+def _cell(value: object) -> object:
+    """Where the list separator is a semicolon, a spreadsheet starts a new cell at each one, quoted or not."""
+    return ";".join(map(safe_cell, " ".join(value.split()).split(";"))) if isinstance(value, str) else value

@@ -32,8 +32,10 @@ class OutputFolder:
         self._work = self.path / STATE / "work" if is_fixed else self.path.with_name(f".{self.path.name}{STATE}")
         self._draft, self._ready = self._work / "draft", self._work / "ready"
 
-    def holds(self, path: Path) -> bool:
-        return Path(os.path.realpath(path)).is_relative_to(self.path)
+    def refuse_to_hold(self, path: Path, what: str) -> None:
+        """For files that show what the editor has left out."""
+        if Path(os.path.realpath(path)).is_relative_to(self.path):
+            raise WebdirError(f"{what} {path} lies in the output folder {self._given} and would be published")
 
     def check(self) -> None:
         """Refuse a folder that is someone else's or cannot be written."""
@@ -96,7 +98,7 @@ class OutputFolder:
             raise WebdirError(f"{self._given / min(in_the_way)} is not webdir's and would be overwritten: move it")
 
     def _exchanged(self, old: set[str]) -> bool:
-        if self.holds(self._work):
+        if self._work.is_relative_to(self.path):
             return False
         try:
             _link_users_files(self.path, self._draft, old)
@@ -132,7 +134,7 @@ def require_writable(folder: Path) -> None:
 
 def _manifest(folder: Path) -> set[str]:
     """The files that the last build wrote. Every other file is the user's."""
-    names = set(read_state(folder / MANIFEST).get("files", ()))
+    names = read_state(folder / MANIFEST, lambda state: set(map(str, state.get("files", ()))))
     return {name for name in names if (folder / name).parent.resolve().is_relative_to(folder)} | {MANIFEST}
 
 

@@ -1,0 +1,83 @@
+"""Everything that a rule can name: crawled pages, and the documents, other sites and sections that they link to."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice, takewhile
+from urllib.parse import unquote
+
+from webdir import urls
+from webdir.directory.curation.addresses import Pattern
+from webdir.directory.graph import Edge, Node, SiteGraph
+from webdir.directory.model import Entry, EntryKind
+from webdir.directory.study import SiteStudy
+from webdir.directory.titles import MAX_TITLE_LENGTH, shortened
+
+_LINKED_KINDS: dict[str, EntryKind] = {"document": "document", "external": "external", "section": "section"}
+
+
+class Catalogue:
+    """A thing's key is the same whichever of its URLs is given. A section's is its page's, with the `#fragment`."""
+
+    def __init__(self, sites: list[SiteStudy]) -> None:
+        self._studies = {site.graph.id: site for site in sites}
+        self.graphs: list[SiteGraph] = [site.graph for site in sites]
+        self._nodes: dict[str, Node] = {}
+        for graph in self.graphs:
+            self._nodes |= graph.by_key
+        # A redirect from another site must not take a page's own address from it.
+        self._nodes |= {urls.page_key(node.url): node for graph in self.graphs for node in graph.nodes}
+
+    def node(self, url: str) -> Node | None:
+        return self._nodes.get(urls.page_key(url))
+
+    def page_key(self, url: str) -> str:
+        node = self.node(url)
+        return urls.page_key(node.url if node else url)
+
+    def key(self, url: str) -> str:
+        fragment = url.partition("#")[2]
+        return self.page_key(url) + (f"#{unquote(fragment)}" if fragment else "")
+
+    def find(self, address: str | Pattern) -> list[str]:
+        """The keys of what a rule's address names."""
+        if isinstance(address, Pattern):
+            return list(dict.fromkeys(self._matching(address)))
+        # A URL copied from a browser may have a fragment that is no section of its own.
+        keys = (self.key(address), self.page_key(address))
+        return [key for key in keys if key in self._nodes or key in self._links][:1]
+
+    def entry(self, key: str) -> Entry | None:
+        """None for what asks not to be listed."""
+        if node := self._nodes.get(key):
+            return None if node.page.noindex else Entry(node.url, node.site, self.title(node))
+        site, edge = self._links[key]
+        url = urls.permalink(edge.link.url)
+        if (node := self.node(url)) and node.page.noindex:
+            return None
+        return Entry(url, site, shortened(edge.link.text or url, MAX_TITLE_LENGTH), _LINKED_KINDS[edge.link.kind])
+
+    def title(self, node: Node) -> str:
+        return self._studies[node.site].titles.shown(node)
+
+    def _matching(self, pattern: Pattern) -> Iterator[str]:
+        onward = islice(self._spellings, bisect_left(self._spellings, pattern.prefix), None)
+        for key in takewhile(lambda key: key.startswith(pattern.prefix), onward):
+            if pattern.matches(key):
+                yield urls.page_key(self._nodes[key].url) if key in self._nodes else key
+
+    @cached_property
+    def _spellings(self) -> list[str]:
+        return sorted({*self._nodes, *self._links})
+
+    @cached_property
+    def _links(self) -> dict[str, tuple[str, Edge]]:
+        """Each with the site and the link that have it on the most pages."""
+        links: dict[str, tuple[str, Edge]] = {}
+        for graph in self.graphs:
+            for edge in graph.edges:
+                if edge.link.kind in _LINKED_KINDS and not edge.target:
+                    key = self.key(edge.link.url)
+                    if key not in links or edge.pages > links[key][1].pages:
+                        links[key] = graph.id, edge
+        return links

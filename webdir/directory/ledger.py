@@ -1,0 +1,135 @@
+"""What one build tells the next, so that a folder keeps its id and an id that is gone still leads somewhere.
+
+It records the method's folders before curation, so a folder that the editor hides or merges is known again next
+time. It is published, so it holds pages and names only as hashes.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from webdir import urls
+from webdir.directory.ledger_ids import digest, discovered_id
+from webdir.directory.model import Folder, walk
+from webdir.text.phrases import bare
+
+
+@dataclass
+class _Record:
+    name: str
+    pages: list[str]
+    is_keyed: bool
+    """Its id is the method's own, which no other folder may inherit."""
+    is_current: bool = True
+    """The method made it last time. The others are kept so that a folder that comes back has its id again."""
+
+
+@dataclass(slots=True)
+class Ledger:
+    records: dict[str, _Record] = field(default_factory=dict)
+    aliases: dict[str, str] = field(default_factory=dict)
+    """Folders that go on under another id, as when a vocabulary learns of one. Curation follows these."""
+    successors: dict[str, str] = field(default_factory=dict)
+    """For every id ever published, where its visitors go once it is gone. Empty for nowhere."""
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any]) -> Self:
+        records = {id_: _Record(**record) for id_, record in state.get("records", {}).items()}
+        return cls(records, dict(state.get("aliases", {})), dict(state.get("successors", {})))
+
+    def state(self) -> dict[str, Any]:
+        records = {id_: vars(record) for id_, record in self.records.items()}
+        return {"records": records, "aliases": self.aliases, "successors": self.successors}
+
+    def identify(self, tops: list[Folder]) -> None:
+        """Give an id to each of the method's folders that has none, and remember them all."""
+        new = {folder: _record(folder) for folder, _ in walk(tops)}
+        overlaps = self._overlaps(new)
+        self._inherit_by_pages(new, overlaps)
+        self._inherit_by_name(new)
+        taken = {*self.records, *self.successors, *(folder.id for folder in new)}
+        for folder in new:
+            folder.id = folder.id or discovered_id(folder.name, taken)
+            taken.add(folder.id)
+        current = {folder.id: record for folder, record in new.items()}
+        self._find_heirs(current, overlaps)
+        for record in self.records.values():
+            record.is_current = False
+        # In the tree's order, which tells apart folders of the same name and pages.
+        self.records = current | {id_: record for id_, record in self.records.items() if id_ not in current}
+        self.aliases = {old: id_ for old, id_ in self.aliases.items() if old not in current}
+
+    def redirects(self, tops: list[Folder], merged: Mapping[str, str]) -> dict[str, str]:
+        """Remember the folders that are being published, and say where the ids of former ones lead."""
+        parents = {folder.id: above[-1].id if above else "" for folder, above in walk(tops)}
+        onward = {**self.successors, **self.aliases, **merged}
+        gone = {id_: follow(id_, onward, parents) for id_ in sorted(self.successors) if id_ not in parents}
+        self.successors |= {old: id_ for old, id_ in gone.items() if id_} | parents
+        return {old: id_ for old, id_ in gone.items() if id_}
+
+    def _overlaps(self, new: dict[Folder, _Record]) -> dict[Folder, Counter[str]]:
+        """How many pages each new folder shares with each recorded one."""
+        holders = defaultdict(list)
+        for id_, record in self.records.items():
+            for page in record.pages:
+                holders[page].append(id_)
+        return {folder: Counter(id_ for page in new[folder].pages for id_ in holders.get(page, ())) for folder in new}
+
+    def _inherit_by_pages(self, new: dict[Folder, _Record], overlaps: dict[Folder, Counter[str]]) -> None:
+        """Sharing most of the old folder's pages allows for sites added; most of the new one's, for sites removed."""
+        claims = []
+        place = {id_: number for number, id_ in enumerate(self.records)}
+        for number, (folder, record) in enumerate(new.items()):
+            for id_, shared in overlaps[folder].items():
+                old = self.records[id_]
+                if not old.is_keyed and shared * 2 > min(len(old.pages), len(record.pages)):
+                    likeness = shared / (len(old.pages) + len(record.pages) - shared)
+                    claims.append(((not old.is_current, -likeness, old.name != record.name, number, place[id_]), id_))
+        folders, taken = list(new), {folder.id for folder in new}
+        for (*_, number, _), id_ in sorted(claims):
+            if not folders[number].id and id_ not in taken:
+                folders[number].id = id_
+                taken.add(id_)
+
+    def _inherit_by_name(self, new: dict[Folder, _Record]) -> None:
+        """For a folder whose pages all have new addresses, as when last year's sites give way to this year's."""
+        taken = {folder.id for folder in new}
+        free = defaultdict(list)
+        for id_, old in reversed(self.records.items()):
+            if not old.is_keyed and id_ not in taken:
+                free[old.name].append(id_)
+        for folder, record in new.items():
+            if not folder.id and free[record.name]:
+                folder.id = free[record.name].pop()
+
+    def _find_heirs(self, current: dict[str, _Record], overlaps: dict[Folder, Counter[str]]) -> None:
+        """A folder that is gone leads to the one that holds the most of its pages."""
+        heirs: dict[str, tuple[int, int, str]] = {}
+        for folder, counts in overlaps.items():
+            for id_, shared in counts.items():
+                if id_ not in current and self.records[id_].is_current and folder.entries:
+                    claim = (shared, -len(current[folder.id].pages), folder.id)
+                    heirs[id_] = max(claim, heirs.get(id_, claim))
+        for id_, (shared, _, heir) in heirs.items():
+            if id_ in self.successors:
+                self.successors[id_] = heir
+            is_newcomer = heir not in self.records or not self.records[heir].is_current
+            if is_newcomer and shared * 2 > max(len(self.records[id_].pages), len(current[heir].pages)):
+                self.aliases[id_] = heir
+
+
+def follow(id_: str, onward: Mapping[str, str], present: Container[str]) -> str:
+    """The first id along the chain that is present, or nothing."""
+    seen = set()
+    while id_ and id_ not in present and id_ not in seen:
+        seen.add(id_)
+        id_ = onward.get(id_, "")
+    return id_ if id_ in present else ""
+
+
+def _record(folder: Folder) -> _Record:
+    """A folder that only groups others is known by their pages."""
+    entries = folder.entries or [entry for inner, _ in walk(folder.folders) for entry in inner.entries]
+    pages = {digest(urls.page_key(entry.url) + entry.url.partition("#")[2]) for entry in entries}
+    return _Record(digest(bare(folder.name)), sorted(pages), is_keyed=bool(folder.id))

@@ -1,0 +1,53 @@
+"""The review report: one HTML file for the editor, kept outside the published folder."""
+
+import os
+from contextlib import suppress
+from importlib.resources import files
+from pathlib import Path
+
+from jinja2 import Environment, StrictUndefined
+
+from webdir.errors import WebdirError
+from webdir.options import Options
+from webdir.publish.folder import OutputFolder, require_writable
+from webdir.publish.report.changes import changes
+from webdir.publish.report.findings import Review
+from webdir.publish.report.health import broken_links, troubled_sites
+from webdir.publish.report.suggestions import doubtful, empty_cells, folder_list, idle_rules, unfiled
+
+_MARK = b'<meta name="generator" content="webdir review">'
+
+
+def report_path(options: Options) -> Path:
+    output = Path(os.path.abspath(options.output))  # noqa: PTH100  beside a symbolic link, not beside its target
+    return Path(os.path.realpath(options.report or output.parent / f"{output.name}-review.html"))
+
+
+def check_report_path(options: Options) -> None:
+    path = report_path(options)
+    OutputFolder(options.output).refuse_to_hold(path, "the report")
+    try:
+        require_writable(path.parent)
+        with suppress(FileNotFoundError), path.open("rb") as file:
+            if (start := file.read(1024)) and _MARK not in start:
+                raise WebdirError(f"{path} is not a review report and would be overwritten: name another with --report")
+    except OSError as error:
+        raise WebdirError(f"cannot write the report {path}: {error.strerror}; name another with --report") from error
+
+
+def write_report(review: Review, options: Options) -> None:
+    finders = (idle_rules, troubled_sites, changes, doubtful, empty_cells, unfiled, broken_links, folder_list)
+    source = files("webdir.templates").joinpath("report.html").read_text(encoding="utf-8")
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    sections = [find(review) for find in finders]
+    page = environment.from_string(source).render(sections=sections, review=review, dry_run=options.dry_run)
+    path = report_path(options)
+    draft = path.with_name(f".{path.name}.{'dry-run' if options.dry_run else 'draft'}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(page.encode(errors="replace"))
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise WebdirError(f"cannot write the report {path}: {error.strerror}") from error

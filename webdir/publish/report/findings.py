@@ -1,0 +1,67 @@
+"""What the report is made from, and what it is made of."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from webdir.directory.curation import Outcome
+from webdir.directory.curation.catalogue import Catalogue
+from webdir.directory.model import Directory, Folder, walk
+
+MAX_IN_GROUP = 50
+MAX_IN_SECTION = 2000
+
+
+@dataclass(frozen=True)
+class Review:
+    directory: Directory
+    catalogue: Catalogue
+    curated: Outcome
+    previous: dict[str, Any] | None
+    """The `directory.json` that is published now."""
+
+    @cached_property
+    def paths(self) -> dict[Folder, str]:
+        """Every folder, parents first, with its name and its ancestors'."""
+        return {f: " › ".join(each.name for each in (*above, f)) for f, above in walk(self.directory.folders)}
+
+    @cached_property
+    def site_names(self) -> dict[str, str]:
+        """Two sites may call themselves the same, so each has its id too."""
+        return {
+            site.id: site.id if site.name == site.id else f"{site.name} ({site.id})" for site in self.directory.sites
+        }
+
+    @cached_property
+    def listed(self) -> set[str]:
+        """The keys of the pages that stand in a folder, as an entry or beneath one."""
+        entries = [entry for folder in self.paths for entry in folder.entries]
+        return {self.catalogue.key(url) for entry in entries for url in (entry.url, *(f.url for f in entry.folded))}
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    group: str
+    title: str
+    url: str = ""
+    detail: str = ""
+    fixes: dict[str, str] = field(default_factory=dict)
+    """Curation lines, by what they do."""
+
+
+class Section:
+    """Counts every finding, and keeps as many as a page can show."""
+
+    def __init__(self, id_: str, title: str, advice: str, findings: Iterable[Finding]) -> None:
+        self.id, self.title, self.advice = id_, title, advice
+        self.counts: Counter[str] = Counter()
+        self.groups: dict[str, list[Finding]] = {}
+        room = MAX_IN_SECTION
+        for finding in findings:
+            self.counts[finding.group] += 1
+            shown = self.groups.setdefault(finding.group, [])
+            if room and (len(shown) < MAX_IN_GROUP or not finding.group):
+                shown.append(finding)
+                room -= 1
