@@ -1,0 +1,77 @@
+"""Average-linkage clustering across sites, in time that grows with the number of sections and not its square."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+SAME_SITE = 0.2
+"""What similarity is worth between clusters that draw on the same sites: a site seldom has one purpose twice."""
+PARTNERS = 48
+"""Through any one term, a cluster is compared with only this many others: those in which the term weighs most."""
+MAX_ROUNDS = 60
+CHUNK = 2000
+
+Labels = NDArray[np.intp]
+
+
+def agglomerate(vectors: sparse.csr_array, sites: Labels, clusters: Labels, fixed: int, threshold: float) -> Labels:
+    """Merge clusters that are each other's nearest, until none are more similar than `threshold`.
+
+    `clusters` gives each row's first cluster. The first `fixed` of those may grow, but keep their numbers and
+    never merge with one another.
+    """
+    for _ in range(MAX_ROUNDS):
+        count = int(clusters.max(initial=-1)) + 1
+        members = _indicator(clusters, np.arange(len(clusters)), count, len(clusters))
+        means = sparse.diags_array(1 / np.maximum(members.sum(axis=1), 1)) @ members @ vectors
+        drawn_on = _indicator(clusters, sites, count, int(sites.max(initial=0)) + 1)
+        nearest = _nearest(means, drawn_on, fixed, threshold)
+        numbers = np.arange(count)
+        mutual = (nearest >= 0) & (nearest[nearest] == numbers)
+        if not mutual.any():
+            break
+        merged = np.where(mutual, np.minimum(numbers, nearest), numbers)
+        clusters = np.unique(merged, return_inverse=True)[1][clusters]
+    return clusters
+
+
+def _indicator(rows: Labels, columns: Labels, height: int, width: int) -> sparse.csr_array:
+    return (sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=(height, width)) > 0).astype(np.float64)
+
+
+def _nearest(means: sparse.csr_array, drawn_on: sparse.csr_array, fixed: int, threshold: float) -> Labels:
+    """The product of two clusters' means is the average similarity of their members."""
+    ones, others = _candidate_pairs(means, threshold)
+    ones, others = ones[others >= fixed], others[others >= fixed]
+    site_counts = drawn_on.sum(axis=1)
+    overlap = _row_products(drawn_on, ones, others) / np.minimum(site_counts[ones], site_counts[others])
+    similarity = np.round(_row_products(means, ones, others) * (1 - (1 - SAME_SITE) * overlap), 9)
+    close = similarity > threshold
+    ones, others = np.concatenate([ones[close], others[close]]), np.concatenate([others[close], ones[close]])
+    order = np.lexsort((-others, np.tile(similarity[close], 2)))
+    nearest = np.full(means.shape[0], -1)
+    nearest[ones[order]] = others[order]  # the last assignment to each, its best, stands
+    return nearest
+
+
+def _candidate_pairs(means: sparse.csr_array, threshold: float) -> tuple[Labels, Labels]:
+    entries = means.tocoo()
+    order = np.lexsort((-entries.data, entries.col))
+    columns = entries.col[order]
+    kept = order[np.arange(len(order)) - np.searchsorted(columns, columns) < PARTNERS]
+    leading = sparse.csr_array((entries.data[kept], (entries.col[kept], entries.row[kept])), shape=means.shape[::-1])
+    pairs = []
+    for start in range(0, means.shape[0], CHUNK):
+        rough = (means[start : start + CHUNK] @ leading).tocoo()
+        ones, others = rough.row[rough.data > threshold / 2] + start, rough.col[rough.data > threshold / 2]
+        pairs.append(np.minimum(ones, others).astype(np.intp) * means.shape[0] + np.maximum(ones, others))
+    ones, others = np.divmod(np.unique(np.concatenate(pairs)), means.shape[0])
+    return ones[ones != others], others[ones != others]
+
+
+def _row_products(matrix: sparse.csr_array, ones: Labels, others: Labels) -> NDArray[np.float64]:
+    chunks = [
+        (matrix[ones[start : start + CHUNK]] * matrix[others[start : start + CHUNK]]).sum(axis=1)
+        for start in range(0, len(ones), CHUNK)
+    ]
+    return np.concatenate([np.zeros(0), *chunks])

@@ -1,0 +1,146 @@
+"""Which purposes a label names, and how surely."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from webdir.directory.purpose.terms import Terms, terms
+from webdir.directory.purpose.vocabulary import EVERY_SITE, Vocabulary
+from webdir.text.phrases import bare
+
+VAGUE = 0.7
+"""The weight of a phrase that ends in `?`: sites use it for other things too."""
+OPEN = 0.85
+"""The weight of a phrase that ends in `*`, which any few words may follow."""
+MINOR_WORD = 0.12
+"""What a filler or a word of the site's own name counts, against 1 for any other word that a phrase leaves over."""
+NOT_THE_HEAD = 0.75
+"""For a phrase that only qualifies the label's last word: "Grants FAQ" is less about grants than about questions."""
+MAX_WORDS = 9
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Phrase:
+    text: str
+    purpose: str
+    kind: str
+    words: frozenset[str]
+    weight: float
+    is_open: bool
+
+
+class Match(NamedTuple):
+    phrase: Phrase
+    fit: float
+    """From 0 to 1: how much of the label the phrase accounts for."""
+    is_one_of_several: bool = False
+
+
+class Phrasebook:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        phrases = [
+            _phrase(text, statement.key, statement.kind)
+            for statement in vocabulary.statements
+            for texts in (statement.names.values(), *statement.synonyms.values())
+            for text in texts
+        ]
+        frequency = Counter(word for phrase in phrases for word in phrase.words)
+        self._by_letters: dict[str, list[Phrase]] = defaultdict(list)
+        self._by_rarest_word: dict[str, list[Phrase]] = defaultdict(list)
+        for phrase in phrases:
+            if not phrase.is_open:
+                self._by_letters[bare(phrase.text)].append(phrase)
+            if phrase.words:
+                self._by_rarest_word[min(sorted(phrase.words), key=frequency.__getitem__)].append(phrase)
+
+    def matches(self, label: str, own_words: frozenset[str] = frozenset()) -> list[Match]:
+        """The longest phrases in the label. `own_words` are those of the site's name."""
+        label_terms = terms(label)
+        within = self._within(label_terms.words) if len(label_terms.words) <= MAX_WORDS else []
+        # By its letters too, for a URL's `callforpapers`.
+        whole = [Match(phrase, 1) for phrase in self._by_letters.get(bare(label), ()) if phrase not in within]
+        if whole and not any(len(phrase.words) == len(label_terms.words) for phrase in within):
+            return whole
+        return whole + _fitted(within, label_terms, label_terms.minor | own_words)
+
+    def matches_under(self, label: str, above: str) -> list[Match]:
+        """Phrases that a label makes only with its menu's heading: "Workshops" under "Calls"."""
+        own, heading = set(terms(label).words), set(terms(above).words)
+        if not own or len(own | heading) > MAX_WORDS:
+            return []
+        return [
+            Match(phrase, 1)
+            for phrase in self._within(own | heading)
+            if not phrase.is_open
+            and own - terms(label).minor <= phrase.words
+            and phrase.words - own
+            and phrase.words - heading
+        ]
+
+    def _within(self, words: Iterable[str]) -> list[Phrase]:
+        present = set(words)
+        return [p for word in sorted(present) for p in self._by_rarest_word.get(word, ()) if p.words <= present]
+
+    def kinds(self, labels: Iterable[str]) -> dict[str, float]:
+        """How many of these labels speak for each kind of site. One that every site may have speaks for none."""
+        votes: dict[str, float] = defaultdict(float)
+        for label in labels:
+            kinds = {match.phrase.kind for match in self.matches(label) if match.fit * match.phrase.weight > VAGUE}
+            if EVERY_SITE not in kinds:
+                for kind in sorted(kinds):
+                    votes[kind] += 1 / len(kinds)
+        return votes
+
+
+def _phrase(text: str, purpose: str, kind: str) -> Phrase:
+    plain = text.rstrip("?* ")
+    is_open = "*" in text[len(plain) :]
+    weight = (VAGUE if "?" in text[len(plain) :] else 1) * (OPEN if is_open else 1)
+    return Phrase(plain, purpose, kind, frozenset(terms(plain).words), weight, is_open)
+
+
+def _fitted(phrases: list[Phrase], label: Terms, minor: frozenset[str]) -> list[Match]:
+    def size(words: Iterable[str]) -> float:
+        return sum(MINOR_WORD if word in minor else 1 for word in words)
+
+    closed = [phrase for phrase in phrases if not phrase.is_open]
+    longest = [phrase for phrase in phrases if not any(phrase.words < other.words for other in closed)]
+    # "Visa Information" is about visas, though "information" may be a phrase too.
+    telling = [phrase for phrase in longest if not phrase.words <= minor]
+    named = frozenset().union(*(phrase.words for phrase in telling if not phrase.is_open))
+    head = next((word for word in reversed(label.words) if word not in minor), None)
+    found = []
+    for phrase in longest:
+        left = [word for word in label.words if word not in phrase.words]
+        if phrase.is_open:
+            fit = float(
+                label.words[0] in phrase.words
+                and 0 < len(left) <= 3
+                and (not phrase.words <= minor or named.isdisjoint(left))
+            )
+        elif label.is_compound and phrase in telling:
+            # Each purpose of "Venue and Hotels" is the label's, the first a little more.
+            unknown = size(word for word in left if word not in named)
+            fit = (
+                len(named)
+                / (len(named) + unknown / 2)
+                * (1 if not left else 0.95 if label.words[0] in phrase.words else 0.9)
+            )
+        else:
+            fit = len(phrase.words) / (len(phrase.words) + size(left))
+            fit = fit**0.75 if head in phrase.words or head is None else fit * NOT_THE_HEAD
+        if fit:
+            found.append(Match(phrase, fit, label.is_compound and bool(left)))
+    return found
+
+
+def strongest(matches: Iterable[Match], kinds: Mapping[str, float]) -> dict[str, tuple[float, Match]]:
+    """For each purpose, its best match and the score of that on a site of these kinds."""
+    best: dict[str, tuple[float, Match]] = {}
+    for match in matches:
+        phrase = match.phrase
+        score = match.fit * phrase.weight * (0.55 + 0.45 * kinds.get(phrase.kind, 0) if phrase.kind else 0.95)
+        if score > best.get(phrase.purpose, (0,))[0]:
+            best[phrase.purpose] = score, match
+    return best

@@ -1,0 +1,137 @@
+"""Vocabulary files: the purposes that pages have, what sites call them, and where they usually belong."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from typing import Any
+
+import networkx as nx
+
+from webdir.errors import WebdirError
+from webdir.files import check_keys, read_toml, strings
+
+FORMAT = 1
+EVERY_SITE = ""
+"""The kind of a file that names none."""
+USUAL_KIND = 0.5
+"""A kind that fits the sites better than this overrules what is said of every site."""
+
+_KEY = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
+_LANGUAGE = re.compile(r"[a-z]{2,3}")
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """What one file says of one purpose."""
+
+    key: str
+    kind: str
+    names: dict[str, str]
+    synonyms: dict[str, tuple[str, ...]]
+    parent: str | None
+    """Empty for a top folder, and None where the file does not say."""
+    is_kind_of_parent: bool
+    is_off: bool
+    is_shipped: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Purpose:
+    key: str
+    names: dict[str, str]
+    synonyms: tuple[str, ...]
+    parent: str
+    is_kind_of_parent: bool
+    """Then its page can answer for a site that has none for the parent: "Faculty" for "People"."""
+
+
+class Vocabulary:
+    def __init__(self, statements: Iterable[Statement]) -> None:
+        statements = list(statements)
+        off = {statement.key for statement in statements if statement.is_off}
+        self.statements = [statement for statement in statements if statement.key not in off]
+
+    @classmethod
+    def load(cls, *, shipped: bool = True, extra_files: Iterable[Traversable] = ()) -> "Vocabulary":
+        folder = files(__package__).joinpath("vocabularies")
+        own = sorted(folder.iterdir(), key=lambda path: path.name) if shipped else []
+        statements = [statement for path in own for statement in _read(path, is_shipped=True)]
+        extra = {path: list(_read(path, is_shipped=False)) for path in extra_files}
+        statements += [statement for stated in extra.values() for statement in stated]
+        for path, stated in extra.items():
+            _check_references(path, stated, statements)
+        return cls(statements)
+
+    def purposes(self, kinds: Mapping[str, float]) -> dict[str, Purpose]:
+        """Each purpose as it is for sites of these kinds: a user's word first, then that of the kind that fits best."""
+
+        def authority(statement: Statement) -> tuple[bool, float]:
+            return not statement.is_shipped, kinds.get(statement.kind, 0) if statement.kind else USUAL_KIND
+
+        by_key: dict[str, list[Statement]] = {}
+        for statement in sorted(self.statements, key=authority):
+            by_key.setdefault(statement.key, []).append(statement)
+        purposes = {}
+        for key, stated in by_key.items():
+            # A purpose that is at the top where it was defined stays there unless a fitting kind says otherwise.
+            placed = [
+                one
+                for one in stated
+                if one.parent is not None or (one.names and one.kind == EVERY_SITE and one.is_shipped)
+            ]
+            last = placed[-1] if placed else stated[-1]
+            purposes[key] = Purpose(
+                key,
+                names={language: name for one in stated for language, name in one.names.items()},
+                synonyms=tuple(phrase for one in stated for phrases in one.synonyms.values() for phrase in phrases),
+                parent=last.parent if last.parent in by_key and last.parent else "",
+                is_kind_of_parent=last.is_kind_of_parent,
+            )
+        return purposes
+
+
+def _read(path: Traversable, *, is_shipped: bool) -> Iterator[Statement]:
+    document = read_toml(path)
+    check_keys(document, ("format", "kind", "purpose"), str(path))
+    if document.get("format", FORMAT) != FORMAT:
+        raise WebdirError(f"{path} has format {document['format']!r}; this version of webdir reads format {FORMAT}")
+    kind, tables = document.get("kind", EVERY_SITE), document.get("purpose", {})
+    if not isinstance(kind, str):
+        raise WebdirError(f"{path}: kind must be text, not {kind!r}")
+    if not isinstance(tables, dict) or not all(isinstance(table, dict) for table in tables.values()):
+        raise WebdirError(f"{path}: begin each purpose with a line such as [purpose.opening-hours]")
+    for key, table in tables.items():
+        yield _statement(key, table, kind, is_shipped, f"{path}, purpose {key!r}")
+
+
+def _statement(key: str, table: dict[str, Any], kind: str, is_shipped: bool, where: str) -> Statement:
+    if not _KEY.fullmatch(key):
+        raise WebdirError(f"{where}: a key is lower-case ASCII letters, digits and hyphens")
+    languages = [name for name in table if _LANGUAGE.fullmatch(name) and name != "off"]
+    check_keys(table, ("name", "parent", "kind_of", "off", "en", "ja", *languages), where)
+    names = table.get("name", {})
+    names = {"en": names} if isinstance(names, str) else names
+    if not isinstance(names, dict) or not all(isinstance(name, str) and name.strip() for name in names.values()):
+        raise WebdirError(f'{where}: write name = "Text", or name = {{ en = "Text", ja = "..." }}')
+    parent = table.get("kind_of", table.get("parent"))
+    if ("kind_of" in table and "parent" in table) or not isinstance(parent, str | None):
+        raise WebdirError(f"{where}: give one key of a purpose, as either parent or kind_of")
+    if not isinstance(is_off := table.get("off", False), bool):
+        raise WebdirError(f"{where}: off must be true or false, not {is_off!r}")
+    synonyms = {language: strings(table, language, where) for language in languages}
+    return Statement(key, kind, names, synonyms, parent, "kind_of" in table, is_off, is_shipped)
+
+
+def _check_references(path: Traversable, stated: list[Statement], everything: list[Statement]) -> None:
+    named = {statement.key for statement in everything if statement.names}
+    for statement in stated:
+        where = f"{path}, purpose {statement.key!r}"
+        if statement.key not in named:
+            raise WebdirError(f"{where}: no vocabulary has this purpose, so it needs a name")
+        if statement.parent and statement.parent not in named:
+            raise WebdirError(f"{where}: no vocabulary has its parent, {statement.parent!r}")
+    parents = nx.DiGraph((statement.key, statement.parent) for statement in stated if statement.parent)
+    if cycle := next(nx.simple_cycles(parents), None):
+        raise WebdirError(f"{path}: purposes are each other's parents: {', '.join(sorted(cycle))}")
