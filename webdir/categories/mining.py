@@ -8,7 +8,7 @@ from typing import NamedTuple
 from webdir.categories.facts import shape_facts
 from webdir.categories.index import ConditionIndex
 from webdir.categories.rule import Rule
-from webdir.categories.terms import split_terms, squeeze, with_compounds
+from webdir.categories.terms import has_term, split_terms, squeeze
 from webdir.categories.url import Url, parse_url
 
 DEFAULT_MIN_PERCENT = 0.05
@@ -64,8 +64,7 @@ def samples(urls: Iterable[str], term: str) -> Iterator[str]:
     for text in urls:
         url = parse_url(text)
         if url.server.host not in servers and (
-            any(wanted in with_compounds(split_terms(step)) for step in url.steps)
-            or any(concept == wanted for concept, _ in _concepts(url))
+            has_term(url.steps, term) or any(concept == wanted for concept, _ in _concepts(url))
         ):
             servers.add(url.server.host)
             yield text

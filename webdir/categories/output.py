@@ -19,25 +19,35 @@ def printable(text: str) -> str:
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
-def write_table(rows: Iterable[Row], widths: Mapping[str, int], out: TextIO) -> None:
+def write(rows: Iterable[Row], widths: Mapping[str, int], style: str, out: TextIO) -> None:
+    """`style` is `table`, `csv` or `jsonl`. The first two have only the columns that `widths` names."""
+    if style == "jsonl":
+        _write_jsonl(rows, out)
+    elif style == "csv":
+        _write_csv(rows, list(widths), out)
+    else:
+        _write_table(rows, widths, out)
+
+
+def _write_table(rows: Iterable[Row], widths: Mapping[str, int], out: TextIO) -> None:
     """Columns of set widths, so that no row waits for the next. A negative width aligns to the right."""
 
-    def write(row: Row) -> None:
+    def write_row(row: Row) -> None:
         cells = ((printable("-" if row[name] is None else str(row[name])), width) for name, width in widths.items())
         print("  ".join(cell.rjust(-width).ljust(width) for cell, width in cells).rstrip(), file=out, flush=True)
 
     for position, row in enumerate(rows):
         if position == 0:
-            write({name: name for name in widths})
-        write(row)
+            write_row({name: name for name in widths})
+        write_row(row)
 
 
-def write_jsonl(rows: Iterable[Row], out: TextIO) -> None:
+def _write_jsonl(rows: Iterable[Row], out: TextIO) -> None:
     for row in rows:
         print(printable(json.dumps(row, ensure_ascii=False)), file=out, flush=True)
 
 
-def write_csv(rows: Iterable[Row], columns: Sequence[str], out: TextIO) -> None:
+def _write_csv(rows: Iterable[Row], columns: Sequence[str], out: TextIO) -> None:
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow(columns)
     for row in rows:

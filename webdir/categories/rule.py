@@ -158,6 +158,14 @@ KEYS: dict[str, tuple[Callable[[str], str], tuple[str, ...]]] = {
 _TEST_KEYS = (*KEYS, *MEASURES, "path")
 
 
+def check_term(term: str) -> str:
+    """The term as rules spell it. Refuses one that no rule could use."""
+    try:
+        return squeeze(_terms(term))
+    except ValueError as error:
+        raise WebdirError(f"the term {term!r} {error}") from error
+
+
 def read_rules(path: Traversable) -> dict[str, Rule | None]:
     """A file's rules by name, with None for each that it switches off."""
     document = read_toml(path)

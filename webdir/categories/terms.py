@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from operator import add
 
 LONGEST_COMPOUND = 3
@@ -32,6 +33,12 @@ def with_compounds(terms: list[str]) -> list[str]:
         return terms
     pairs = list(map(add, terms, terms[1:]))
     return [*terms, *pairs, *map(add, pairs, terms[2:])]
+
+
+def has_term(texts: Iterable[str], term: str) -> bool:
+    """Whether the term or compound is in one of the texts, as a rule would find it."""
+    wanted = squeeze(term)
+    return any(wanted in with_compounds(split_terms(text)) for text in texts)
 
 
 def fold(text: str) -> str:

@@ -46,7 +46,6 @@ def terms(
       webdir terms urls.txt --show "about us"
     """
     urls = (hit.url for hit in hits_of_all(sources))
-    out = utf8_stdout()
     rows: list[output.Row]
     if term is not None:
         widths = {"url": 0}
@@ -62,10 +61,4 @@ def terms(
         ]
         if style == "table":
             rows = [{**row, "percent": f"{row['percent']:.2f}", "used": "yes" if row["used"] else "NO"} for row in rows]
-
-    if style == "jsonl":
-        output.write_jsonl(rows, out)
-    elif style == "csv":
-        output.write_csv(rows, list(widths), out)
-    else:
-        output.write_table(rows, widths, out)
+    output.write(rows, widths, style, utf8_stdout())

@@ -19,9 +19,9 @@ from webdir.categories.hits import replies, tables
 from webdir.categories.hits.hit import FIELD_NAMES, Complain, Hit, hits_from
 from webdir.categories.hits.tables import Lines, Records
 from webdir.categories.url import parse_url
+from webdir.crawls import read_sites
 from webdir.errors import WebdirError
 from webdir.files import MAX_FILE_BYTES
-from webdir.crawls import read_sites
 from webdir.store import is_store
 
 MAX_LINES_ABOVE_HEADER = 20

@@ -28,7 +28,7 @@ def list_records(lines: Lines) -> Records:
     for number, line in lines:
         if text := (_COMMENT.sub("", line) if "#" in line else line).strip():
             url, *rest = text.split("\t")
-            yield f"line {number}", dict(zip(FIELD_NAMES, [url.strip(" \"<>"), *rest], strict=False))
+            yield f"line {number}", dict(zip(FIELD_NAMES, [url.strip(' "<>'), *rest], strict=False))
 
 
 def table_records(lines: Lines, names: list[str], delimiter: str, complain: Complain) -> Records:
