@@ -14,6 +14,7 @@ from webdir.directory.ledger import Ledger
 from webdir.directory.listing import list_site
 from webdir.directory.model import Directory, Folder
 from webdir.directory.purpose import PurposeMethod
+from webdir.directory.snippets import add_snippets
 from webdir.directory.study import SiteStudy, study
 from webdir.directory.tagging import tag
 from webdir.errors import WebdirError
@@ -21,6 +22,7 @@ from webdir.options import Options
 from webdir.publish.exports import write_exports
 from webdir.publish.folder import OutputFolder
 from webdir.publish.folder_state import LEDGER, read_state, write_state
+from webdir.publish.html import check_theme, write_site
 from webdir.publish.report import check_report_path, write_report
 from webdir.publish.report.changes import read_published
 from webdir.publish.report.findings import Review
@@ -41,6 +43,7 @@ class Build:
         self._output.check()
         self._output.refuse_to_hold(options.store, "the store")
         check_report_path(options)
+        check_theme(options)
         self._ledger()
 
     def run(self, stores: Sequence[Path]) -> Directory:
@@ -52,6 +55,7 @@ class Build:
             ledger = self._ledger()
             directory = self._draft(stores, ledger)
             with self._output.replacing() as folder:
+                write_site(directory, folder, self._options)
                 write_exports(directory, folder)
                 write_state(folder / LEDGER, ledger.state())
         return directory
@@ -67,6 +71,7 @@ class Build:
         curated = curate(directory, self._curation, catalogue, ledger.aliases)
         directory.redirects = ledger.redirects(directory.folders, curated.merged)
         tag(directory, sites, self._rules)
+        add_snippets(directory, sites)
         write_report(Review(directory, catalogue, curated, read_published(self._output.path)), self._options)
         return directory
 

@@ -1,5 +1,6 @@
 """Every setting of the product. The field `max_pages` is the Scrapy setting `WEBDIR_MAX_PAGES`, and so on."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -20,8 +21,13 @@ class Options:
     report: Path | None = None
     dry_run: bool = False
 
+    sites: str = ""
+    only: tuple[str, ...] = ()
     max_pages: int = 1000
     parallel_sites: int = 32
+    feed: bool = False
+    worker: bool = False
+    queue: str = "directory:start_urls"
 
     method: str = "purpose"
     stop_words: tuple[str, ...] = ()
@@ -33,6 +39,11 @@ class Options:
     anchor_linkage: str = "complete"
     rules: tuple[Path, ...] = ()
 
+    title: str = ""
+    language: str = ""
+    templates: Path | None = None
+    base_url: str = ""
+
     def __post_init__(self) -> None:
         self._require("method", self.method in METHODS, " or ".join(METHODS))
         self._require("anchor_linkage", self.anchor_linkage in ("complete", "max"), "complete or max")
@@ -40,6 +51,10 @@ class Options:
             self._require(name, 0 <= getattr(self, name) <= 1, "from 0 to 1")
         for name in ("max_pages", "parallel_sites", "anchor_min_pairs"):
             self._require(name, getattr(self, name) >= 1, "1 or more")
+        is_tag = re.fullmatch(r"([a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8})*)?", self.language)
+        self._require("language", bool(is_tag), "a language tag such as en or ja")
+        is_folder_url = re.fullmatch(r"(https?://[^\s/?#]+[^\s?#]*(?<!\.html))?", self.base_url)
+        self._require("base_url", bool(is_folder_url), "the URL of a folder, such as https://example.org/directory/")
 
     def _require(self, name: str, holds: bool, expected: str) -> None:
         if not holds:

@@ -1,5 +1,6 @@
 """A site as the directory lists it: its name, how its crawl went, and its own tree."""
 
+from webdir.directory.graph import Node
 from webdir.directory.model import ListedSite, SitePage, SiteStatus
 from webdir.directory.pairs import super_sub_pairs
 from webdir.directory.study import SiteStudy
@@ -33,9 +34,14 @@ def _status(crawl: SiteCrawl) -> tuple[SiteStatus, str]:
     return "limit" if crawl.run.outcome == "limit" else "complete", note
 
 
+def _page(node: Node, site: SiteStudy) -> SitePage:
+    title = site.titles.shown(node)
+    return SitePage(node.url, title, labels=site.titles.labels(node, title))
+
+
 def _tree(site: SiteStudy) -> list[SitePage]:
     """The pages that may be published. What lay beneath one that may not moves up to its place."""
-    pages = {node: SitePage(node.url, site.titles.shown(node)) for node in site.parents if not node.page.noindex}
+    pages = {node: _page(node, site) for node in site.parents if not node.page.noindex}
     roots: list[SitePage] = []
     for node, page in pages.items():
         parent = site.parents[node]

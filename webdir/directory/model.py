@@ -61,6 +61,8 @@ class SitePage:
     title: str
     categories: dict[str, str | None] = field(default_factory=dict)
     children: list["SitePage"] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    """What its site's links call it, where that is not its title. Visitors may search for these too."""
 
 
 @dataclass(slots=True)

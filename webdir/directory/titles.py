@@ -60,6 +60,12 @@ class Titles:
         ranked = sorted(node.anchors.items(), key=lambda anchor: (-anchor[1], anchor[0]))
         return next((text for text, _ in ranked if self._telling(text)), "")
 
+    def labels(self, node: Node, title: str) -> list[str]:
+        """The commonest short texts of links to it that say something that `title` does not."""
+        ranked = sorted(node.anchors, key=lambda text: (-node.anchors[text], text))
+        others = (text for text in ranked if len(text) <= MAX_NAME_LENGTH and bare(text) not in bare(title))
+        return [text for text in others if self._telling(text)][:3]
+
     def shown(self, node: Node) -> str:
         """The title to publish."""
         if node in self._graph.starts:

@@ -1,0 +1,151 @@
+"""For each entry, the passage of its page that fits its folder."""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from webdir import urls
+from webdir.directory.graph import SiteGraph
+from webdir.directory.model import Directory, Entry, Folder, walk
+from webdir.directory.study import SiteStudy
+from webdir.text.phrases import bare
+from webdir.text.words import JAPANESE
+
+# Lengths are in columns, where a Japanese character takes two.
+MAX_WIDTH = 260
+MAX_LINES = 4
+SENTENCE_WIDTH = 70
+"""A line at least this wide is taken for prose, and a narrower one for a heading, a label or an item."""
+
+_WIDE = re.compile(f"[{JAPANESE}\uac00-\ud7a3]")
+_SENTENCE_END = re.compile(r"[.!?] |[。！？]")
+
+
+@dataclass(frozen=True, slots=True)
+class _Cue:
+    folders: re.Pattern[str]
+    lines: re.Pattern[str]
+
+
+def add_snippets(directory: Directory, sites: Iterable[SiteStudy]) -> None:
+    texts = {site.graph.id: _SiteText(site.graph) for site in sites}
+    for folder, _ in walk(directory.folders):
+        names = [name.casefold() for name in (folder.name, *folder.synonyms)]
+        cue = _cue_of(folder)
+        for entry in folder.entries:
+            lines = texts[entry.site].lines_of(entry)
+            entry.snippet = _fitted((cue and _cued(lines, cue.lines)) or _about(lines, names))
+
+
+class _SiteText:
+    """A site's pages without the lines that it repeats on many of them."""
+
+    def __init__(self, graph: SiteGraph) -> None:
+        self._graph = graph
+        counts: Counter[str] = Counter()
+        for node in graph.nodes:
+            counts.update({*node.page.text.split("\n"), node.page.description})
+        often = max(3, min(len(graph.nodes) // 4, 10))
+        self._boilerplate = {line for line, count in counts.items() if count >= often}
+        self._boilerplate.update(edge.link.text for edge in graph.edges if edge.link.region != "body")
+
+    def lines_of(self, entry: Entry) -> list[str]:
+        node = entry.kind in ("page", "section") and self._graph.node_of(urls.without_fragment(entry.url))
+        if not node:
+            return []
+        page, title = node.page, bare(entry.title)
+        lines = page.text.split("\n")
+        if entry.kind == "section":
+            # Its text begins at its heading. The same words may stand earlier too, in the page's menu.
+            starts = [number for number, line in enumerate(lines) if bare(line) == title]
+            lines = lines[starts[-1] :] if starts else []
+        elif not page.text:
+            lines = [page.description]
+        shown_already = {title, bare(page.title), bare("".join(page.breadcrumbs)), ""}
+        return [
+            line
+            for line in lines
+            if line not in self._boilerplate and (len(line) > MAX_WIDTH // 2 or bare(line) not in shown_already)
+        ]
+
+
+def _cue_of(folder: Folder) -> _Cue | None:
+    """By the folder's name, or else by a third of its synonyms, which still tell when an editor has renamed it."""
+    for names in ([folder.name], folder.synonyms):
+        for cue in _cues():
+            if names and 3 * sum(bool(cue.folders.search(name)) for name in names) >= len(names):
+                return cue
+    return None
+
+
+@cache
+def _cues() -> list[_Cue]:
+    tables = tomllib.loads(files("webdir.directory").joinpath("snippets.toml").read_text(encoding="utf-8"))
+
+    def any_of(patterns: Iterable[str]) -> re.Pattern[str]:
+        return re.compile("|".join(patterns), re.IGNORECASE)
+
+    return [
+        _Cue(any_of(word if _WIDE.match(word) else rf"\b{word}\b" for word in table["folders"]), any_of(table["lines"]))
+        for table in tables.values()
+    ]
+
+
+def _cued(lines: Sequence[str], pattern: re.Pattern[str]) -> list[str]:
+    """The lines that have what is sought. Rows of a list or table go before prose that merely mentions it."""
+    found = {number: match for number, line in enumerate(lines) if (match := pattern.search(line))}
+    rows = [number for number in found if _width(lines[number]) <= MAX_WIDTH // 2]
+    if not rows:
+        return [_from_sentence(lines[number], match.start()) for number, match in found.items()][:1]
+    first = rows[0]
+    if sum(map(str.isalpha, pattern.sub("", lines[first]))) > 12:
+        return [lines[number] for number in rows]
+    # A bare value has its label above or beneath it. Which cannot be told, so the lines stay as the page has them.
+    has_label_above = first > 0 and _width(lines[first - 1]) < SENTENCE_WIDTH
+    return list(lines[first - has_label_above :])
+
+
+def _about(lines: Sequence[str], names: Sequence[str]) -> list[str]:
+    """From the first prose that mentions the folder or stands under a line that does, else from the page's opening."""
+    prose = [number for number, line in enumerate(lines) if _width(line) >= SENTENCE_WIDTH]
+    for number in prose:
+        line = lines[number].casefold()
+        if places := [place for name in names if (place := line.find(name)) >= 0]:
+            return [_from_sentence(lines[number], min(places)), *lines[number + 1 :]]
+        if number and number - 1 not in prose and any(name in lines[number - 1].casefold() for name in names):
+            return list(lines[number:])
+    return list(lines[prose[0] if prose and prose[0] < MAX_LINES else 0 :])
+
+
+def _from_sentence(line: str, place: int) -> str:
+    """The line, begun late enough for that place to be seen."""
+    if _width(line[:place]) < MAX_WIDTH // 2:
+        return line
+    start = max((end.end() for end in _SENTENCE_END.finditer(line, 0, place)), default=0)
+    if _width(line[start:place]) < MAX_WIDTH // 2:
+        return line[start:]
+    start = place - MAX_WIDTH // 6
+    return "…" + line[line.find(" ", start, place) + 1 or start :]
+
+
+def _fitted(lines: Sequence[str]) -> str:
+    """As many whole lines as fit. Only the first is ever cut, at a word's end where the script has words."""
+    taken: list[str] = []
+    room = MAX_WIDTH
+    for line in lines[:MAX_LINES]:
+        if (room := room - _width(line)) < 0:
+            break
+        taken.append(line)
+    if taken or not lines:
+        return "\n".join(taken)
+    cut = lines[0][: len(lines[0]) * MAX_WIDTH // _width(lines[0])]
+    space = cut.rfind(" ", -20)
+    return (cut[:space] if space > 0 else cut).rstrip(" ,;:、") + "…"
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else len(text) + len(_WIDE.findall(text))

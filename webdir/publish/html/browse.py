@@ -1,0 +1,76 @@
+"""Pages by category: each dimension by itself, the waterfall, and three levels (after Svátek and Berka)."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from webdir.categories.names import DIMENSIONS
+from webdir.publish.html.catalog import Catalog, Kinds, PageView
+from webdir.publish.html.writer import Pager, Writer, by_count
+
+PAGES_PER_PAGE = 200
+ANY = "*"
+
+
+@dataclass(frozen=True, slots=True)
+class Shelf:
+    """The pages whose categories fit a pattern."""
+
+    pattern: Kinds
+    """For each dimension a category, "" for none, or ANY."""
+    pages: list[PageView]
+
+    @property
+    def path(self) -> str:
+        return f"browse/{'_'.join('any' if name == ANY else name or 'unknown' for name in self.pattern)}.html"
+
+
+def write_browse(catalog: Catalog, writer: Writer) -> None:
+    pages: dict[Kinds, list[PageView]] = defaultdict(list)
+    patterns = {kinds: _patterns(kinds) for kinds in catalog.kinds}
+    for page in catalog.pages:
+        for pattern in patterns[page.kinds]:
+            pages[pattern].append(page)
+    # The largest first, and the unknown last.
+    order = sorted(pages, key=lambda pattern: (pattern.count(""), -len(pages[pattern]), pattern))
+    shelves = {pattern: Shelf(pattern, pages[pattern]) for pattern in order}
+
+    separate: dict[str, list[Shelf]] = {}
+    waterfall: dict[str, list[Shelf]] = {}
+    for at, dimension in enumerate(DIMENSIONS):
+        named = [shelf for shelf in shelves.values() if shelf.pattern[at] != ANY]
+        separate[dimension] = [shelf for shelf in named if shelf.pattern == _alone(shelf.pattern, at)]
+        undecided_so_far = (shelf for shelf in named if not any(shelf.pattern[:at]))
+        waterfall[dimension] = [shelf for shelf in undecided_so_far if shelf.pattern == _waterfall(shelf.pattern)]
+    levels = [(top, _lower_levels(top, shelves)) for top in separate[DIMENSIONS[0]]]
+    writer.page("browse.html", Pager("browse/index.html"), mode="separate", columns=separate)
+    writer.page("browse.html", Pager("browse/waterfall.html"), mode="waterfall", columns=waterfall)
+    writer.page("browse.html", Pager("browse/levels.html"), mode="levels", levels=levels)
+
+    lines = {page: writer.rows.page_line(page) for page in catalog.pages}
+    for shelf in shelves.values():
+        rows = [(page.site, lines[page]) for page in shelf.pages]
+        kinds = {page.kinds for page in shelf.pages}
+        writer.pages("shelf.html", shelf.path, by_count(rows, PAGES_PER_PAGE), shelf=shelf, kinds=kinds)
+
+
+def _patterns(kinds: Kinds) -> set[Kinds]:
+    """Of the shelves that a page stands on."""
+    return {kinds, _waterfall(kinds), *(_alone(kinds, at) for at in range(len(kinds)))}
+
+
+def _alone(kinds: Kinds, at: int) -> Kinds:
+    return tuple(name if place == at else ANY for place, name in enumerate(kinds))
+
+
+def _waterfall(kinds: Kinds) -> Kinds:
+    """The first dimension that has an answer decides, and the later ones do not matter."""
+    return tuple(ANY if any(kinds[:place]) else name for place, name in enumerate(kinds))
+
+
+def _lower_levels(top: Shelf, shelves: dict[Kinds, Shelf]) -> dict[str, list[Shelf]]:
+    """One type's shelves of the third level, by sphere."""
+    spheres = defaultdict(list)
+    for pattern, shelf in shelves.items():
+        if pattern[0] == top.pattern[0] and ANY not in pattern:
+            spheres[pattern[1]].append(shelf)
+    return dict(spheres)

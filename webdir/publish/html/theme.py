@@ -1,0 +1,134 @@
+"""Templates, interface text and assets: the shipped ones, under the user's."""
+
+import re
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from webdir.directory.model import Directory
+from webdir.errors import WebdirError
+from webdir.files import check_keys, read_text, read_toml
+from webdir.publish.html.catalog import preorder
+from webdir.text.words import JAPANESE
+
+SHIPPED_PREFIX = "webdir/"
+"""Names a shipped template even where the user has replaced it, so that theirs can extend it."""
+
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_JAPANESE = re.compile(f"[{JAPANESE}]")
+_KANA = re.compile("[ぁ-ヺ]")
+
+
+def language_of(directory: Directory) -> str:
+    """Japanese where most names are. Kana, in them or in a title, tell it from Chinese."""
+    names = [folder.name for folder, _ in preorder(directory.folders, lambda folder: folder.folders)]
+    names = names or [site.name for site in directory.sites]
+    if sum(bool(_JAPANESE.search(name)) for name in names) * 2 <= len(names):
+        return "en"
+    titles = [page.title for site in directory.sites for root in site.tree for page in (root, *root.children)]
+    return "ja" if any(map(_KANA.search, names + titles)) else "en"
+
+
+class Theme:
+    def __init__(self, overrides: Path | None, language: str) -> None:
+        self.language = language
+        self._shipped = files("webdir.templates")
+        self._overrides = overrides
+        self._layers: list[Traversable] = [self._shipped]
+        if overrides:
+            self._check_overrides(overrides)
+            self._layers.append(overrides)
+        self.strings = self._read_strings()
+        self.environment = jinja2.Environment(
+            loader=jinja2.FunctionLoader(self._source),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+
+    def text(self, key: str, **values: object) -> str:
+        """An interface text. `KEY_one`, where there is one, stands in when `n` is 1."""
+        pattern = (values.get("n") == 1 and self.strings.get(f"{key}_one")) or self.strings[key]
+        shown = {name: f"{value:,}" if isinstance(value, int) else str(value) for name, value in values.items()}
+        return _PLACEHOLDER.sub(lambda found: shown.get(found[1], found[0]), pattern)
+
+    def assets(self) -> dict[str, bytes]:
+        """By their path in the site."""
+        folders = [folder for layer in self._layers if (folder := layer / "assets").is_dir()]
+        return {path: file.read_bytes() for folder in folders for path, file in _files(folder, "assets")}
+
+    @contextmanager
+    def explaining_faults(self) -> Iterator[None]:
+        """Turn whatever goes wrong in a template of the user's into one line. Any other fault is left as it is."""
+        try:
+            yield
+        except WebdirError:
+            raise
+        except Exception as error:
+            # Jinja puts the templates' own files and lines into the traceback.
+            frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".html")]
+            if not self._overrides or not (frames or isinstance(error, jinja2.TemplateError)):
+                raise
+            theirs = [frame for frame in frames if Path(frame.filename).is_relative_to(self._overrides)]
+            where = f"{theirs[-1].filename}, line {theirs[-1].lineno}" if theirs else self._overrides
+            raise WebdirError(f"{where}: {type(error).__name__}: {error}") from error
+
+    def _source(self, name: str) -> tuple[str, str, None] | None:
+        layers = [self._shipped] if name.startswith(SHIPPED_PREFIX) else self._layers
+        candidates = (layer / name.removeprefix(SHIPPED_PREFIX) for layer in reversed(layers))
+        return next(((read_text(file), str(file), None) for file in candidates if file.is_file()), None)
+
+    def _check_overrides(self, overrides: Path) -> None:
+        if not overrides.is_dir():
+            raise WebdirError(f"WEBDIR_TEMPLATES must be a folder, and {overrides} is not one")
+        known = sorted([file.name for file in self._shipped.iterdir() if file.name.endswith(".html")])
+        names = [file.name for file in overrides.iterdir() if file.suffix in (".html", ".css", ".js", ".toml")]
+        for name in sorted(names):
+            if not name.endswith(".html"):
+                folder = "strings" if name.endswith(".toml") else "assets"
+                raise WebdirError(f"{overrides / name} would not be used: move it into {overrides / folder}")
+            if not name.startswith(("_", ".")):
+                check_keys({name: None}, known, f"{overrides} (your own partials begin with _)")
+
+    def _read_strings(self) -> dict[str, str]:
+        """English, under the language's shipped text, under the user's. `ja-JP` builds on `ja`."""
+        tags = dict.fromkeys([self.language.partition("-")[0].lower(), self.language])
+        candidates = [layer / "strings" / f"{tag}.toml" for layer in self._layers for tag in tags]
+        if not (found := [file for file in candidates if file.is_file()]):
+            raise WebdirError(
+                f"WEBDIR_LANGUAGE must be en, ja or a language with a file in WEBDIR_TEMPLATES/strings/, "
+                f"not {self.language!r}"
+            )
+        english = read_toml(self._shipped / "strings" / "en.toml")
+        strings = dict(english)
+        for file in found:
+            given = read_toml(file)
+            _check_strings(given, english, str(file))
+            strings |= {f"{key}_one": text for key, text in given.items() if f"{key}_one" in english} | given
+        return strings
+
+
+def _check_strings(given: dict[str, Any], english: dict[str, str], where: str) -> None:
+    check_keys(given, english, where)
+    for key, text in given.items():
+        if not isinstance(text, str):
+            raise WebdirError(f"{where}: {key} must be text, not {text!r}")
+        for name in _PLACEHOLDER.findall(text):
+            if f"{{{name}}}" not in english[key]:
+                raise WebdirError(f"{where}: {key} has no {{{name}}} to fill in; in English it is {english[key]!r}")
+
+
+def _files(folder: Traversable, path: str) -> Iterator[tuple[str, Traversable]]:
+    for file in folder.iterdir():
+        if file.is_dir():
+            yield from _files(file, f"{path}/{file.name}")
+        elif not file.name.startswith("."):
+            yield f"{path}/{file.name}", file

@@ -1,0 +1,130 @@
+"""Rendering pages, and cutting long lists into several."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, TypeVar
+from urllib.parse import unquote
+
+from markupsafe import Markup
+
+from webdir.directory.titles import shortened
+from webdir.options import Options
+from webdir.publish.html.catalog import Catalog, kinds_of
+from webdir.publish.html.theme import Theme
+
+T = TypeVar("T")
+
+MAX_LIST_BYTES = 48_000
+MAX_SITEMAP_URLS = 50_000  # the protocol's limit for one file
+
+_WEB = re.compile(r"https?://(?:www\.)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Pager:
+    """One page's place among those of its list."""
+
+    first: str
+    number: int = 1
+    count: int = 1
+    joint: str = "."
+    """What stands before the number in a file's name. No folder id has a full stop."""
+
+    def path_of(self, number: int) -> str:
+        return self.first if number == 1 else f"{self.first.removesuffix('.html')}{self.joint}{number}.html"
+
+    @property
+    def path(self) -> str:
+        return self.path_of(self.number)
+
+    @property
+    def near(self) -> list[int]:
+        """The pages to link to: both ends, the neighbours, and strides that bring any page within a few clicks."""
+        steps = (0, 1, 2, 10, 100)
+        numbers = {1, self.count, *(self.number + sign * step for step in steps for sign in (1, -1))}
+        return sorted(number for number in numbers if 1 <= number <= self.count)
+
+
+class Writer:
+    def __init__(self, catalog: Catalog, theme: Theme, options: Options, save: Callable[[str, bytes], None]) -> None:
+        self.theme, self.save = theme, save
+        self._base_url = options.base_url and options.base_url.rstrip("/") + "/"
+        self._assets = theme.assets()
+        self._paths: list[str] = []
+        theme.environment.filters.update(
+            number="{:,}".format, outside=outside, address=address, kinds=kinds_of, shortened=shortened
+        )
+        theme.environment.globals.update(
+            t=lru_cache(maxsize=1 << 12)(theme.text),
+            category=self.category,
+            title=options.title or theme.text("title"),
+            language=theme.language,
+            base_url=self._base_url,
+            catalog=catalog,
+            assets=frozenset(self._assets),
+        )
+        self.rows: Any = theme.environment.get_template("rows.html").module
+        """The macros that render one row of a list."""
+
+    def category(self, name: str) -> str:
+        return self.theme.strings.get(f"category_{name or 'unknown'}", name)
+
+    def page(self, template: str, pager: Pager, *, in_sitemap: bool = True, **context: object) -> None:
+        root = "../" * pager.path.count("/")
+        self._render(template, pager.path, root=root, pager=pager, **context)
+        if in_sitemap:
+            self._paths.append(pager.path)
+
+    def pages(self, template: str, path: str, parts: Sequence[Sequence[object]], **context: object) -> None:
+        """A page for each part of a list, which the template gets as `rows`. An empty list still has its page."""
+        for number, rows in enumerate(parts or [[]], 1):
+            self.page(template, Pager(path, number, len(parts) or 1), rows=rows, **context)
+
+    def finish(self) -> None:
+        for path, content in self._assets.items():
+            self.save(path, content)
+        if not self._base_url:
+            return
+        parts = by_count(self._paths, MAX_SITEMAP_URLS)
+        if len(parts) == 1:
+            self._render("sitemap.xml", "sitemap.xml", paths=self._paths, is_index=False)
+            return
+        names = [f"sitemap.{number}.xml" for number in range(1, len(parts) + 1)]
+        self._render("sitemap.xml", "sitemap.xml", paths=names, is_index=True)
+        for name, paths in zip(names, parts, strict=True):
+            self._render("sitemap.xml", name, paths=paths, is_index=False)
+
+    def _render(self, template: str, path: str, **context: object) -> None:
+        self.save(path, self.theme.environment.get_template(template).render(context).encode())
+
+
+def by_count(rows: Sequence[T], limit: int) -> list[Sequence[T]]:
+    return [rows[start : start + limit] for start in range(0, len(rows), limit)]
+
+
+def by_weight(rows: Iterable[tuple[str, Markup]]) -> list[list[tuple[str, Markup]]]:
+    """Rendered rows, each with its kind, in parts that are light to load, however long their titles and URLs are."""
+    parts: list[list[tuple[str, Markup]]] = []
+    room = 0
+    for row in rows:
+        weight = len(row[1].encode())
+        if weight > room:
+            parts.append([])
+            room = MAX_LIST_BYTES
+        parts[-1].append(row)
+        room -= weight
+    return parts
+
+
+def outside(url: str) -> str:
+    """A crawled URL as a link's target. Nothing but http and https may be one."""
+    return url if _WEB.match(url) else "#"
+
+
+def address(url: str) -> str:
+    """A URL as people read it, unless its escapes are not UTF-8 or hide control characters."""
+    text = unquote(url)
+    text = text if text.isprintable() and "\ufffd" not in text else url
+    return shortened(_WEB.sub("", text, count=1).removesuffix("/"), 90)
