@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from ahocorasick import Automaton
+
 from webdir.categories.facts import Facts
-from webdir.categories.rule import SHORTEST_FRAGMENT, Condition
+from webdir.categories.rule import Condition
 
 _EDGE = "\n"  # Stands for the start and the end of a value, so that every wildcard is a search for a substring.
 
@@ -14,18 +16,20 @@ class ConditionIndex:
 
     def __init__(self, conditions: Iterable[Condition]) -> None:
         self.numbers = {condition: number for number, condition in enumerate(dict.fromkeys(conditions))}
-        self._by_value: dict[str, dict[str, list[int]]] = defaultdict(dict)
-        self._by_fragment_start: dict[str, dict[str, list[tuple[str, int]]]] = {}
+        self._by_value: defaultdict[str, dict[str, list[int]]] = defaultdict(dict)
+        self._by_fragment: dict[str, Automaton] = {}
         for condition, number in self.numbers.items():
             for field in condition.fields:
                 for value in condition.values:
                     self._file(field, value, number)
+        for automaton in self._by_fragment.values():
+            automaton.make_automaton()
 
     def _file(self, field: str, value: str, number: int) -> None:
-        if "*" in (value[:1], value[-1:]) and len(value) > 1:
+        if "*" in (value[:1], value[-1:]) and value.strip("*"):
             fragment = f"{_EDGE}{value}{_EDGE}".replace(f"{_EDGE}*", "").replace(f"*{_EDGE}", "")
-            fragments = self._by_fragment_start.setdefault(field, {})
-            fragments.setdefault(fragment[:SHORTEST_FRAGMENT], []).append((fragment, number))
+            automaton = self._by_fragment.setdefault(field, Automaton())
+            automaton.add_word(fragment, [*automaton.get(fragment, ()), number])
         else:
             self._by_value[field].setdefault(value, []).append(number)
 
@@ -36,10 +40,7 @@ class ConditionIndex:
             for value in values:
                 if value in by_value:
                     met += by_value[value]
-            if values and field in self._by_fragment_start:
-                by_start = self._by_fragment_start[field]
-                text = f"{_EDGE}{_EDGE.join(values)}{_EDGE}"
-                for start in range(len(text) - SHORTEST_FRAGMENT + 1):
-                    if fragments := by_start.get(text[start : start + SHORTEST_FRAGMENT]):
-                        met += [number for fragment, number in fragments if fragment in text]
+            if field in self._by_fragment:
+                for _, numbers in self._by_fragment[field].iter(f"{_EDGE}{_EDGE.join(values)}{_EDGE}"):
+                    met += numbers
         return met

@@ -18,7 +18,6 @@ FORMAT = 1
 DEFAULT_SALIENCE = 1000
 """Above every shipped rule, so that a user's rule wins unless it says otherwise."""
 UNDECIDED = "none"
-SHORTEST_FRAGMENT = 3
 
 
 class Condition(NamedTuple):
@@ -64,9 +63,7 @@ def _words(value: str) -> str:
     """The spelling that facts have, with a wildcard kept at either end."""
     if "*" in value.strip("*"):
         raise ValueError("may have * only at its start or end")
-    if not (core := squeeze(value)):
-        raise ValueError("has no letters")
-    return _with_stars(value, core)
+    return _with_stars(value, squeeze(value))
 
 
 def _terms(value: str) -> str:
@@ -84,11 +81,9 @@ def _label(value: str) -> str:
 
 
 def _with_stars(value: str, core: str) -> str:
-    spelled = "*" * value.startswith("*") + core + "*" * value.endswith("*")
-    # An end without a star is an anchor, which narrows the search as much as a letter does.
-    if "*" in spelled and len(core) + 2 - spelled.count("*") < SHORTEST_FRAGMENT:
-        raise ValueError("is too short for a wildcard")
-    return spelled
+    if not core:
+        raise ValueError("has no letters")
+    return "*" * value.startswith("*") + core + "*" * value.endswith("*")
 
 
 def _host(value: str) -> str:
