@@ -4,8 +4,7 @@ from typing import Any, Self
 
 from scrapy.crawler import Crawler
 
-from webdir.crawl.close import stopping_on_error
-from webdir.crawl.job import job_of
+from webdir.crawl.job import job_of, stopping_on_error
 from webdir.page import Page
 
 

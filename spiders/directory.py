@@ -1,62 +1,76 @@
 """The `directory` spider."""
 
-import logging
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import replace
-from typing import Any, Self
+from functools import partial
+from typing import Any, NamedTuple, Self
 from uuid import uuid4
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, Response
+from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
 from webdir.crawl import responses
-from webdir.crawl.close import stopping_on_error
+from webdir.crawl.choice import SiteFinder
 from webdir.crawl.defaults import apply_defaults
 from webdir.crawl.frontier import Visit
-from webdir.crawl.job import Job
-from webdir.crawl.resume import RESUMED
+from webdir.crawl.job import Job, stopping_on_error
+from webdir.crawl.logs import shorten_refusals
+from webdir.crawl.meta import ERRAND, RENDER, RESUMED
+from webdir.crawl.responses import Answer
 from webdir.crawl.site_run import SiteRun
 from webdir.errors import WebdirError
 from webdir.options import Options
 from webdir.page import Page
 from webdir.runs import Fetch, now
 from webdir.sitelist import read_site_list
+from webdir.sites import Site
 
-logger = logging.getLogger(__name__)
 
-VISIT = "webdir_visit"
+class _Errand(NamedTuple):
+    """A request under way. Its meta holds only a key to this, since a scheduler may serialise it."""
+
+    site: SiteRun
+    visit: Visit
+    resumed: Answer | None
+    cached: Answer | None
 
 
 class DirectorySpider(Spider):
-    """Crawls the sites that `-a sites=...` names: a text file of URLs, a TOML file, or URLs separated by commas."""
+    """Crawls the sites that `-a sites=...` names: a text file of URLs, a TOML file, or URLs separated by commas.
+
+    `-a only=...` refreshes just the named ones of them.
+    """
 
     name = "directory"
-    sites = ""
+    sites: str | Sequence[str] = ""
+    only: str | Sequence[str] = ""
     job: Job
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._under_way: dict[str, tuple[SiteRun, Visit]] = {}
+        self._errands: dict[str, _Errand] = {}
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         """Checks all that the user gave, before anything is fetched or any feed is overwritten."""
-        spider = super().from_crawler(crawler, *args, **kwargs)
-        if not spider.sites:
-            raise WebdirError("name the sites to crawl: -a sites=FILE, or -a sites=URL,URL")
+        shorten_refusals()
+        spider, settings = super().from_crawler(crawler, *args, **kwargs), crawler.settings
         # Not in update_settings: `scrapy crawl` copies the project's component lists over what is set there.
-        apply_defaults(crawler.settings)
-        options = Options.from_settings(crawler.settings)
-        sites = read_site_list(str(spider.sites))
-        if depth := crawler.settings.getint("DEPTH_LIMIT"):
-            sites = [replace(site, max_depth=depth) if site.max_depth is None else site for site in sites]
-        spider.job = Job(sites, options)
+        apply_defaults(settings)
+        sites = ",".join(spider.sites) if isinstance(spider.sites, list | tuple) else spider.sites
+        arguments = {"WEBDIR_SITES": sites, "WEBDIR_ONLY": spider.only}
+        options = Options.from_settings({**settings, **{name: value for name, value in arguments.items() if value}})
+        listed = _listed_sites(options, settings)
+        if any(site.render for site in listed):
+            from webdir.crawl.render import enable_rendering
+
+            enable_rendering(settings)
+        spider.job = Job(listed, _source(listed, options, settings), options)
         crawler.signals.connect(spider._skip_other_media, signals.headers_received)
-        for signal in (signals.item_scraped, signals.item_dropped, signals.item_error):
-            crawler.signals.connect(spider._item_done, signal)
         return spider
 
     async def start(self) -> AsyncIterator[Request]:
@@ -65,39 +79,23 @@ class DirectorySpider(Spider):
         return
         yield
 
-    def parse(self, response: Response) -> Iterator[Page]:
+    def parse(self, response: Response) -> Page | None:
         return self._take_in(response.meta, response)
 
-    def failed(self, failure: Failure) -> Iterator[Page]:
+    def failed(self, failure: Failure) -> Page | None:
         return self._take_in(failure.request.meta, failure)  # type: ignore[attr-defined]
 
-    def _take_in(self, meta: dict[str, Any], answer: Response | Failure) -> Iterator[Page]:
-        if meta.get(VISIT) not in self._under_way:
-            return  # left in a JOBDIR by an earlier process; the store, not the queue, says where to resume
-        site, visit = self._under_way.pop(meta[VISIT])
+    def _take_in(self, meta: dict[str, Any], result: Response | Failure) -> Page | None:
+        # A JOBDIR may hold requests of an earlier process. The store, not the queue, says where to resume.
+        if not (errand := self._errands.pop(meta.get(ERRAND, ""), None)) or self.job.error:
+            return None
         with stopping_on_error(self.crawler, self.job):
-            fetch, page = self._observe(site, visit, answer)
-            if site.advance(visit, fetch, page) and page:
-                self.job.expect(fetch, page)
-                yield page
-            else:
-                self.job.record(site, fetch, page)
-            self._request_more(site)
-            self._open_sites()
-
-    @staticmethod
-    def _observe(site: SiteRun, visit: Visit, answer: Response | Failure) -> tuple[Fetch, Page | None]:
-        if resumed := site.resumed(visit):
-            return resumed, site.stored_page(resumed)
-        if isinstance(answer, Failure):
-            return responses.failed_fetch(visit.url, answer.value or Exception()), None
-        if answer.status == 304 and (previous := site.previous(visit)):
-            return replace(previous, status=304, time=now()), site.stored_page(previous)
-        try:
-            return responses.fetch_of(visit.url, answer), responses.page_of(visit.url, answer, site.site, site.owns)
-        except Exception as error:  # one unreadable page must not stall its site
-            logger.exception("Could not read %s", visit.url)
-            return responses.failed_fetch(visit.url, error), None
+            item = self.job.take_in(errand.site, errand.visit, _answer(errand, result))
+            self._request_more(errand.site)
+            if errand.site.is_over:
+                self._open_sites()
+            return item
+        return None
 
     def _open_sites(self) -> None:
         while site := self.job.open_next_site():
@@ -105,28 +103,61 @@ class DirectorySpider(Spider):
 
     def _request_more(self, site: SiteRun) -> None:
         # Straight to the engine: the frontier has done the spider middlewares' work of depth, length and repeats.
-        while visit := site.next_visit(self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")):
-            self._under_way[name := uuid4().hex] = site, visit
-            meta = {
-                VISIT: name,
-                RESUMED: bool(site.resumed(visit)),
-                "dont_redirect": True,
-                "handle_httpstatus_all": True,
-            }
-            headers = responses.conditions(site.previous(visit))
-            self.crawler.engine.crawl(
-                Request(visit.url, headers=headers, meta=meta, errback=self.failed, dont_filter=True)
-            )
-        self.job.finish_if_over(site.site.id)
+        while visit := site.next_visit(max(1, self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))):
+            resumed = site.history.resumed(visit.url)
+            cached = None if resumed else site.history.cached(visit.url, site.owns)
+            self.crawler.engine.crawl(self._request(_Errand(site, visit, resumed, cached)))
+        self.job.finish_if_over(site)
 
-    def _item_done(self, item: object) -> None:
-        if isinstance(item, Page):
-            with stopping_on_error(self.crawler, self.job):
-                self.job.forget(item)
-                self.job.finish_if_over(item.site)
-                self._open_sites()
+    def _request(self, errand: _Errand) -> Request:
+        url, site = errand.visit.url, errand.site.site
+        self._errands[key := uuid4().hex] = errand
+        meta = {
+            ERRAND: key,
+            RESUMED: bool(errand.resumed),
+            "dont_redirect": True,
+            "handle_httpstatus_all": True,
+            # With its port, which Scrapy leaves out: one server's trouble is not that of the one beside it.
+            "download_slot": url.split("/")[2],
+        }
+        if site.render and not errand.resumed:
+            meta[RENDER] = site.encoding
+        headers = responses.conditions(errand.cached.fetch) if errand.cached else {}
+        return Request(url, headers=headers, meta=meta, errback=self.failed, dont_filter=True)
 
     def _skip_other_media(self, headers: Headers, request: Request) -> None:
         """A download behind a URL that looks like a page's is dropped as soon as its type is known."""
-        if VISIT in request.meta and not responses.is_html(headers):
+        if ERRAND in request.meta and not responses.is_html(headers):
             raise StopDownload(fail=False)
+
+
+def _answer(errand: _Errand, result: Response | Failure) -> Answer:
+    site, visit, resumed, cached = errand
+    if resumed:
+        return resumed
+    if isinstance(result, Failure):
+        return Answer(Fetch(visit.url, 0, error=responses.cause(result.value or Exception())))
+    if result.status == 304 and cached and cached.page:
+        responses.obey_headers(cached.page, result.headers)
+        return Answer(replace(cached.fetch, status=304, error="", time=now()), cached.page)
+    return responses.read(visit.url, result, site.site, site.owns)
+
+
+def _listed_sites(options: Options, settings: BaseSettings) -> list[Site]:
+    if not options.sites:
+        raise WebdirError("name the sites to crawl: -a sites=FILE, or -a sites=URL,URL")
+    depth = settings.getint("DEPTH_LIMIT") or None
+    return [
+        replace(site, max_depth=depth) if site.max_depth is None else site for site in read_site_list(options.sites)
+    ]
+
+
+def _source(sites: list[Site], options: Options, settings: BaseSettings) -> Callable[[], Site | None]:
+    """Hands out the sites to crawl, one at a time."""
+    if not options.worker:
+        return partial(next, iter(SiteFinder(sites).only(options.only)), None)
+    if options.only:
+        raise WebdirError("a worker crawls what is queued: give --only to `webdir queue`")
+    from webdir.crawl.site_queue import SiteQueue
+
+    return partial(SiteQueue(settings, options.queue).take, SiteFinder(sites))

@@ -50,6 +50,8 @@ class Page:
     nofollow: bool = False
     has_login: bool = False
     has_scripts: bool = False
+    skipped: dict[str, int] = field(default_factory=dict)
+    """How much of the page was past a limit, by the limit's name."""
     links: list[Link] = field(default_factory=list, repr=False)
     categories: dict[str, str | None] = field(default_factory=dict)
 

@@ -3,5 +3,4 @@
 BOT_NAME = "webdir"
 SPIDER_MODULES = ["webdir.spiders"]
 COMMANDS_MODULE = "webdir.crawl.commands"
-LOG_LEVEL = "WARNING"
 FEED_EXPORT_ENCODING = "utf-8"

@@ -19,7 +19,7 @@ from webdir.sites import Site, scope_of
 
 FORMAT = 1
 
-_SITE_KEYS = ("name", "start", "scope", "include", "exclude", "max_pages", "max_depth", "encoding", "ignore")
+_SITE_KEYS = ("name", "start", "scope", "include", "exclude", "max_pages", "max_depth", "encoding", "ignore", "render")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _SEPARATOR = re.compile(r"[,;]\s+|[,;]+$|[,;\s]\s*(?=[\"']?https?://)|\t+", re.IGNORECASE)
 _SCHEME = re.compile(r"[a-z][a-z0-9+-]*:(?!\d+(?:/|$))", re.IGNORECASE)
@@ -101,6 +101,8 @@ def _toml_site(table: dict[str, Any], where: str) -> Site:
         raise WebdirError(f"{where}: the start URL {outside[0]} lies outside the scope {', '.join(site.scope)}")
     if not isinstance(name := table.get("name", ""), str):
         raise WebdirError(f"{where}: name must be text, not {name!r}")
+    if not isinstance(render := table.get("render", False), bool):
+        raise WebdirError(f"{where}: render must be true or false, not {render!r}")
     return replace(
         site,
         name=name.strip(),
@@ -110,6 +112,7 @@ def _toml_site(table: dict[str, Any], where: str) -> Site:
         max_depth=_limit(table, "max_depth", 0, where),
         encoding=_encoding(table, where),
         ignore=_selectors(table, where),
+        render=render,
     )
 
 

@@ -22,6 +22,7 @@ class Site:
     max_depth: int | None = None
     encoding: str | None = None
     ignore: tuple[str, ...] = ()
+    render: bool = False
 
     @property
     def id(self) -> str:

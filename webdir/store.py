@@ -106,11 +106,12 @@ class Store:
         with self._explained():
             return self._db.execute(query, parameters).fetchall()
 
-    def list_sites(self, sites: Iterable[Site]) -> None:
-        """Make these the sites to publish. Any other keeps its data."""
+    def list_sites(self, sites: Iterable[Site], *, keep_others: bool = False) -> None:
+        """Make these the sites to publish. One that is taken off the list keeps its data."""
         rows = [(site.id, _encode(asdict(site))) for site in sites]
         with self._explained(), self._db:
-            self._db.execute("UPDATE sites SET listed = 0")
+            if not keep_others:
+                self._db.execute("UPDATE sites SET listed = 0")
             self._db.executemany("REPLACE INTO sites VALUES (?, ?, 1)", rows)
 
     def listed_sites(self) -> list[Site]:

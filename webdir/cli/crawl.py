@@ -10,6 +10,8 @@ from webdir.cli.settings import build_flags, settings_from
 @click.command()
 @click.argument("sites")
 @click.option("--store", metavar="FILE", help="The crawl store.  [default: out/crawl.sqlite]")
+@click.option("--only", metavar="SITE", multiple=True, help="Refresh only this site, by its name or URL. May repeat.")
+@click.option("--worker", flag_value="1", help="Crawl the sites that `webdir queue` has queued, and publish nothing.")
 @build_flags
 def crawl(sites: str, **flags: Any) -> None:
     """Crawl sites and publish their directory.
@@ -19,6 +21,7 @@ def crawl(sites: str, **flags: Any) -> None:
     \b
         webdir crawl sites.txt
         webdir crawl example.org/2025,example.net --output public -s WEBDIR_MAX_PAGES=200
+        webdir crawl sites.toml --only example.net
     """
     from scrapy.cmdline import execute
     from scrapy.settings import Settings

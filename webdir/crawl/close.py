@@ -2,19 +2,25 @@
 
 import logging
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
-from scrapy.utils.defer import deferred_from_coro
 
-from webdir.crawl.job import Job, job_of
+from webdir.build import Build
+from webdir.crawl.job import job_of
 from webdir.errors import WebdirError
+from webdir.options import Options
 from webdir.publish.summary import summary
+from webdir.runs import Run
 
 logger = logging.getLogger(__name__)
+
+SUCCEEDED = "webdir/succeeded"
+"""A stat: the directory was published or, for a worker, its share was crawled."""
+CAUSES_SHOWN = 5
 
 
 class CloseHook:
@@ -31,36 +37,40 @@ class CloseHook:
         job = self._job
         try:
             if not job.error:
-                self._publish(reason)
+                self._conclude(reason)
         except WebdirError as error:
             job.error = error
         finally:
             # A job that got pages and did not publish them is worth resuming.
             with suppress(WebdirError):
-                job.close(resumable=bool(job.pages) and not job.is_published)
-        self._crawler.stats.set_value("webdir/published", job.is_published)
+                job.close(resumable=bool(job.pages) and not self._crawler.stats.get_value(SUCCEEDED))
         if job.error:
             logger.error("Nothing was published: %s", job.error)
 
-    def _publish(self, reason: str) -> None:
+    def _conclude(self, reason: str) -> None:
         job = self._job
-        if not job.is_finished:
-            raise WebdirError(f"the crawl was cut short ({reason}); the same command resumes it")
-        if not any(run.is_good for run in job.finished_runs):
-            causes = "; ".join(f"{run.site.id}: {run.note}" for run in job.finished_runs[:5])
-            raise WebdirError(f"no site could be crawled ({causes})")
-        directory = job.build.run([job.options.store])
-        job.is_published = True
-        feeds_stdout = any(str(uri).startswith("stdout:") for uri in self._crawler.settings.getdict("FEEDS"))
-        print(summary(directory, job.options), file=sys.stderr if feeds_stdout else sys.stdout)
+        if not job.finish():
+            remedy = "the same command resumes it" if job.build else "queue its sites again with --missing-from"
+            raise WebdirError(f"the crawl was cut short ({reason}); {remedy}")
+        if job.build:
+            publish(self._crawler, job.build, job.options, job.finished_runs)
+        else:
+            notes = [f"{run.site.id}: {run.note}" for run in job.finished_runs if run.note]
+            share = f"Crawled {len(job.finished_runs):,} sites, {job.pages:,} pages, into {job.options.store}."
+            _succeed(self._crawler, "\n".join([*notes, f"{share} Publish all workers' stores with `webdir build`."]))
 
 
-@contextmanager
-def stopping_on_error(crawler: Crawler, job: Job) -> Iterator[None]:
-    """A store that cannot be written ends the crawl. Scrapy would log the error for each page and carry on."""
-    try:
-        yield
-    except WebdirError as error:
-        if not job.error:
-            job.error = error
-            deferred_from_coro(crawler.engine.close_spider_async(reason="store_error"))
+def publish(crawler: Crawler, build: Build, options: Options, runs: Sequence[Run]) -> None:
+    if not any(run.is_good for run in runs):
+        causes = sorted(f"{run.site.id}: {run.note}" for run in runs)
+        more = [f"{len(causes) - CAUSES_SHOWN} more"] if len(causes) > CAUSES_SHOWN else []
+        raise WebdirError(f"no site could be crawled ({'; '.join(causes[:CAUSES_SHOWN] + more) or 'no page'})")
+    _succeed(crawler, summary(build.run([options.store]), options))
+
+
+def _succeed(crawler: Crawler, message: str) -> None:
+    crawler.stats.set_value(SUCCEEDED, True)
+    if crawler.settings["LOG_FILE"]:  # as under Scrapyd, where no one sees a job's output
+        logger.info("\n%s", message)
+    feeds_stdout = any(str(uri).startswith("stdout:") for uri in crawler.settings.getdict("FEEDS"))
+    print(message, file=sys.stderr if feeds_stdout else sys.stdout)

@@ -1,19 +1,22 @@
 """The Scrapy settings that the directory spider brings with it. Whatever a host project sets wins."""
 
 from importlib.metadata import version
+from uuid import uuid4
 
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
+ROBOT_NAME = "webdir"
+
 VALUES: dict[str, bool | float | str] = {
-    "USER_AGENT": f"webdir/{version('webdir')} (a crawler that builds a directory of links; Scrapy)",
+    "USER_AGENT": f"{ROBOT_NAME}/{version('webdir')} (a crawler that builds a directory of links; Scrapy)",
     "ROBOTSTXT_OBEY": True,
     "AUTOTHROTTLE_ENABLED": True,
     "AUTOTHROTTLE_START_DELAY": 1.0,
     "DOWNLOAD_DELAY": 0.5,
     "CONCURRENT_REQUESTS_PER_DOMAIN": 2,
-    # Requests that wait for a slow host count towards this, so it leaves room for every open site's.
-    "CONCURRENT_REQUESTS": 128,
+    # Each open site has only a few requests under way. Under a common limit, those of slow hosts would fill it.
+    "CONCURRENT_REQUESTS": 0,
     "DOWNLOAD_VERIFY_CERTIFICATES": True,
     "DOWNLOAD_TIMEOUT": 30,
     "DOWNLOAD_MAXSIZE": 10 * 1024 * 1024,
@@ -22,6 +25,9 @@ VALUES: dict[str, bool | float | str] = {
     "REMOTE_CONTROL_ENABLED": False,
     # The frontier has put the requests in order already.
     "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",
+    "SCHEDULER_PRIORITY_QUEUE": "scrapy.pqueues.ScrapyPriorityQueue",
+    # A response gives one item at most, and Scrapy starts this many tasks for each.
+    "CONCURRENT_ITEMS": 1,
     # Failures are counted in the closing table.
     "RETRY_GIVE_UP_LOG_LEVEL": "INFO",
 }
@@ -31,11 +37,13 @@ COMPONENTS: dict[str, dict[str, int | None]] = {
         "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
         "webdir.crawl.resume.ResumeMiddleware": 40,
         "webdir.crawl.robots.RobotsMiddleware": 100,
+        "webdir.crawl.retry_after.RetryAfterMiddleware": 560,
     },
+    # Ahead of a host's pipelines, which were written for other items and may drop or fail on a Page.
     "ITEM_PIPELINES": {
-        "webdir.pipelines.categories.CategoryPipeline": 800,
-        "webdir.pipelines.pairs.SuperSubPipeline": 810,
-        "webdir.pipelines.store.StorePipeline": 900,
+        "webdir.pipelines.categories.CategoryPipeline": -30,
+        "webdir.pipelines.pairs.SuperSubPipeline": -20,
+        "webdir.pipelines.store.StorePipeline": -10,
     },
     "EXTENSIONS": {
         "webdir.crawl.progress.Progress": 500,
@@ -46,6 +54,8 @@ COMPONENTS: dict[str, dict[str, int | None]] = {
 
 def apply_defaults(settings: BaseSettings) -> None:
     settings.setdict(VALUES, priority="addon")
+    # Where a host schedules through scrapy-redis, a site's requests must still come back to this process.
+    settings.set("SCHEDULER_QUEUE_KEY", f"%(spider)s:requests:{uuid4().hex}", priority="addon")
     for name, components in COMPONENTS.items():
         for path, priority in components.items():
             settings.setdefault_in_component_priority_dict(name, load_object(path), priority)

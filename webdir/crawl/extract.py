@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import islice
 
@@ -21,11 +22,13 @@ EXTRACTOR_VERSION = 1
 
 MAX_TEXT_LENGTH = 2000
 MAX_HEADINGS = 20
+MAX_NESTING = 512
 
 # libxml2 drops what follows these; browsers carry on.
 _EARLY_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
 _CRUMB_SEPARATOR = re.compile(r"\s*[>»›→＞|]\s*|(?:^|\s)/(?:\s|$)")
 _KANA = re.compile("[\u3041-\u30fa]")
+_TOO_DEEP = etree.XPath("/*" * (MAX_NESTING + 1))
 _MAIN = etree.XPath("(//main | //div[@role='main'])[1]")
 
 
@@ -45,6 +48,7 @@ def extract_page(
     """
     root: Element = Selector(text=_EARLY_END.sub("", html), type="html").root
     page = Page(url=url, site=site, size=len(html), has_scripts=next(root.iter("script"), None) is not None)
+    too_deep = _clear(_TOO_DEEP(root))
     _prune(root, ignore)
     # Without the scripts, where nonces hide, and the ignored parts, where a user can put a clock or a counter.
     digest = hashlib.blake2b(etree.tostring(root, encoding="utf-8"), digest_size=16).hexdigest()
@@ -57,6 +61,7 @@ def extract_page(
     shown = text_length(root)
     layout = Layout(root, shown)
     page.links = reader.links(layout)
+    page.skipped = dict(reader.skipped + Counter(nesting=too_deep))
     page.content_hash = digest if shown else ""
     page.has_login = any(field.get("type", "").lower() == "password" for field in _content(root, layout, "input"))
     page.breadcrumbs = _breadcrumbs(layout)
@@ -74,12 +79,17 @@ def obey_robots(page: Page, directives: str) -> None:
     page.nofollow |= not words.isdisjoint({"nofollow", "none"})
 
 
+def _clear(found: object) -> int:
+    """Empty the elements that an XPath found, and count them."""
+    elements = [element for element in found if isinstance(element, Element)] if isinstance(found, list) else []
+    for element in elements:
+        element.clear(keep_tail=True)
+    return len(elements)
+
+
 def _prune(root: Element, ignore: Iterable[str]) -> None:
     for selector in ignore:
-        found = compile_selector(selector)(root)
-        for element in found if isinstance(found, list) else ():
-            if isinstance(element, Element):
-                element.clear(keep_tail=True)
+        _clear(compile_selector(selector)(root))
     for frame in root.iter("iframe"):
         frame.text = None
     etree.strip_elements(root, "script", "style", "template", "noframes", "noembed", with_tail=False)

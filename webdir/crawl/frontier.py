@@ -12,7 +12,6 @@ from itertools import count
 
 from webdir import urls
 
-MAX_REDIRECTS = 10
 MAX_SPARE_SPELLINGS = 3
 FREE_REPEATS = 2
 """After this many steps along a series (next month, next month), a path waits until the rest of the site is done."""
@@ -52,11 +51,15 @@ def _shape(url: str) -> str:
 
 
 class Frontier:
-    def __init__(self, start: Iterable[str], max_depth: int | None) -> None:
+    def __init__(self, start: Iterable[str], max_depth: int | None, max_urls: int) -> None:
         self.cut_off: set[str] = set()
         """The shapes of the series that were not followed to their end."""
-        self._max_depth = max_depth
+        self.overflow = 0
+        """How many links were dropped because `max_urls` were known already."""
+        self._max_depth, self._max_urls = max_depth, max_urls
         self._known: set[str] = set()
+        self._offered: set[str] = set()
+        """What the open level has found so far."""
         self._claimed: set[str] = set()
         """Page keys for which one spelling is queued, under way or done."""
         self._spare: dict[str, list[Visit]] = defaultdict(list)
@@ -89,7 +92,11 @@ class Frontier:
         return url in self._known
 
     def fetched(self, visit: Visit, links: list[str]) -> None:
-        self._found[self._under_way.pop(visit)] = (visit, visit.url, links)
+        room = max(0, self._max_urls - len(self._known) - len(self._offered))
+        new = [url for url in links if url not in self._offered]
+        self._offered.update(new[:room])
+        self.overflow += len(new[room:])
+        self._found[self._under_way.pop(visit)] = (visit, visit.url, [url for url in links if url in self._offered])
 
     def redirected(self, visit: Visit, location: str) -> None:
         self._found[self._under_way.pop(visit)] = (visit, location, [])
@@ -99,6 +106,7 @@ class Frontier:
 
     def _open_next_level(self) -> None:
         results = [self._found.pop(turn) for turn in sorted(self._found)]
+        self._offered.clear()
         for visit, reached, _ in results:
             if reached is None:
                 self._try_another_spelling(visit)
@@ -120,8 +128,6 @@ class Frontier:
             self._claimed.discard(key)
 
     def _follow_redirect(self, visit: Visit, location: str) -> None:
-        if visit.redirects >= MAX_REDIRECTS:
-            return
         if urls.page_key(location) == urls.page_key(visit.url):
             self._known.add(location)
             self._queue(visit.redirected_to(location))

@@ -1,12 +1,16 @@
 """One crawl of a list of sites into one store: what the spider, the store pipeline and the close hook share."""
 
-from collections import deque
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
+from scrapy.utils.defer import deferred_from_coro
 
-from webdir.build import Build
+from webdir.crawl.frontier import Visit
+from webdir.crawl.responses import Answer
 from webdir.crawl.site_run import SiteRun
 from webdir.errors import WebdirError
 from webdir.options import Options
@@ -17,62 +21,80 @@ from webdir.store import Store
 
 
 class Job:
-    def __init__(self, sites: list[Site], options: Options) -> None:
+    def __init__(self, sites: list[Site], next_site: Callable[[], Site | None], options: Options) -> None:
+        """All `sites` are listed for publishing. `next_site` hands out those to crawl now."""
+        from webdir.build import Build  # not at the top: a host project loads this module for every spider
+
         self.options = options
-        self.build = Build(options)
-        self.sites = [replace(site, max_pages=site.max_pages or options.max_pages) for site in sites]
-        self.open_runs: dict[str, SiteRun] = {}
+        self.build = None if options.worker else Build(options)
+        """Made first, since it checks the user's files and the output folder."""
         self.finished_runs: list[Run] = []
-        self.pages = 0
-        self.is_published = False
+        self.sites_begun = self.pages = 0
         self.error: WebdirError | None = None
-        """Why nothing was published."""
-        self._waiting = deque(self.sites)
-        self._index = SiteIndex(self.sites)
-        self._in_pipelines: dict[str, dict[int, Fetch]] = {}
-        """By site, the fetches whose pages have not reached the store yet."""
+        """Why the job failed."""
+        self._next_site = next_site
+        self._has_taken_all = False
+        self._open: dict[str, SiteRun] = {}
+        self._in_pipelines: dict[str, dict[str, Fetch]] = defaultdict(dict)
+        """By site and URL, the fetches whose pages have not reached the store yet."""
+        self._index = SiteIndex(sites)
         self._store = Store(options.store, create=True)
-        self._store.list_sites(self.sites)
+        self._store.list_sites(map(self._with_limit, sites))
+
+    def _with_limit(self, site: Site) -> Site:
+        return replace(site, max_pages=site.max_pages or self.options.max_pages)
 
     def open_next_site(self) -> SiteRun | None:
-        if not self._waiting or len(self.open_runs) >= self.options.parallel_sites:
+        while sum(not site.is_over for site in self._open.values()) < self.options.parallel_sites:
+            site = self._next_site()
+            self._has_taken_all = site is None
+            if site is None:
+                break
+            if site.id not in self._open:  # a queue may hold it twice
+                self.sites_begun += 1
+                self._open[site.id] = SiteRun(self._with_limit(site), self._store, self._index)
+                return self._open[site.id]
+        return None
+
+    def take_in(self, site: SiteRun, visit: Visit, answer: Answer) -> Page | None:
+        """Returns the item, if it is one. A redirect, failure, duplicate or noindex page is stored at once."""
+        is_probe = visit is site.pulse.probe
+        site.pulse.feel(answer.fetch)
+        if is_probe:
             return None
-        site = self._waiting.popleft()
-        self._in_pipelines[site.id] = {}
-        self.open_runs[site.id] = SiteRun(site, self._store, self._index)
-        return self.open_runs[site.id]
-
-    def record(self, site: SiteRun, fetch: Fetch, page: Page | None) -> None:
-        """Store what is no item: a redirect, a failure, a duplicate, a page marked noindex."""
-        self._store.add(site.run, fetch, page)
-
-    def expect(self, fetch: Fetch, page: Page) -> None:
-        """Hold a fetch until its page has been through the pipelines, so that the two are stored together."""
-        self._in_pipelines[page.site][id(page)] = fetch
+        (fetch, page), is_item = site.advance(visit, answer)
+        if not (is_item and page):
+            self._store.add(site.history.run, fetch, page)
+            return None
+        self._in_pipelines[page.site][page.url] = fetch
         self.pages += 1
+        return page
 
     def save(self, page: Page) -> None:
-        if fetch := self._in_pipelines.get(page.site, {}).pop(id(page), None):
-            self._store.add(self.open_runs[page.site].run, fetch, page)
+        if fetch := self._in_pipelines[page.site].pop(page.url, None):
+            site = self._open[page.site]
+            self._store.add(site.history.run, fetch, page)
+            self.finish_if_over(site)
 
-    def forget(self, page: Page) -> None:
-        """For a page that left the pipelines without being stored: one of them dropped it."""
-        self._in_pipelines.get(page.site, {}).pop(id(page), None)
-
-    def finish_if_over(self, site_id: str) -> None:
-        if (site := self.open_runs.get(site_id)) and not self._in_pipelines[site_id] and site.is_over:
+    def finish_if_over(self, site: SiteRun) -> None:
+        if site.is_over and not self._in_pipelines[site.site.id] and not self.error:
+            # A worker has no build to wait for, so a site that is queued again is crawled again.
+            site.history.run.closed = self.options.worker
             site.finish()
-            self.finished_runs.append(site.run)
-            del self.open_runs[site_id], self._in_pipelines[site_id]
+            self.finished_runs.append(self._open.pop(site.site.id).history.run)
 
-    @property
-    def is_finished(self) -> bool:
-        return not self._waiting and not self.open_runs
+    def finish(self) -> bool:
+        """Call when the pipelines are empty: what they still owe was dropped. Returns whether all sites ended."""
+        self._in_pipelines.clear()
+        for site in list(self._open.values()):
+            self.finish_if_over(site)
+        return self._has_taken_all and not self._open
 
     def close(self, *, resumable: bool) -> None:
         """Unless the job is left to be resumed, the next one starts new runs."""
         with self._store:
-            self._store.save_runs(replace(run, closed=not resumable) for run in self.finished_runs)
+            if not resumable:
+                self._store.save_runs(replace(run, closed=True) for run in self.finished_runs)
 
 
 def job_of(crawler: Crawler) -> Job:
@@ -80,3 +102,14 @@ def job_of(crawler: Crawler) -> Job:
     if not isinstance(job := getattr(crawler.spider, "job", None), Job):
         raise NotConfigured
     return job
+
+
+@contextmanager
+def stopping_on_error(crawler: Crawler, job: Job) -> Iterator[None]:
+    """A store or queue that cannot be used ends the crawl. Scrapy would log the error for each page and carry on."""
+    try:
+        yield
+    except WebdirError as error:
+        if not job.error:
+            job.error = error
+            deferred_from_coro(crawler.engine.close_spider_async(reason="webdir_error"))

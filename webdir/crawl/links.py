@@ -1,6 +1,7 @@
 """The links that a browser shows on a page."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice
 
@@ -8,10 +9,11 @@ from lxml.etree import _Element as Element
 
 from webdir import urls
 from webdir.crawl.layout import Layout
-from webdir.crawl.markup import HEADINGS, label, squeeze
+from webdir.crawl.markup import HEADINGS, MAX_LABEL_LENGTH, all_text, label, squeeze
 from webdir.page import Link, LinkKind
 
-MAX_LINKS = 10_000
+MAX_LINKS = 50_000
+MAX_ANCHOR_LENGTH = 10_000
 REDIRECT_SECONDS = 10
 """A meta refresh that waits longer leaves time to read the page, so it is an ordinary link."""
 
@@ -25,6 +27,7 @@ class LinkReader:
         self._base = urls.resolve(url, base, encoding) or url
         self._folder = self._base.partition("?")[0].rpartition("/")[0] + "/"
         self._targets: dict[str, tuple[str, LinkKind, bool] | None] = {}
+        self.skipped: Counter[str] = Counter()
 
     def resolve(self, href: str) -> str | None:
         # Most links resolve alike from every page of a folder, which lets the cache answer.
@@ -33,10 +36,13 @@ class LinkReader:
         return urls.resolve(self._base if needs_page else self._folder, href, self._encoding)
 
     def links(self, layout: Layout) -> list[Link]:
-        return list(islice(self._links(layout), MAX_LINKS))
+        elements = self._root.iter("a", "area", "frame", "iframe", "meta")
+        links = list(islice(self._links(elements, layout), MAX_LINKS))
+        self.skipped["links per page"] = sum(element.tag != "meta" for element in elements)
+        return links
 
-    def _links(self, layout: Layout) -> Iterator[Link]:
-        for element in self._root.iter("a", "area", "frame", "iframe", "meta"):
+    def _links(self, elements: Iterator[Element], layout: Layout) -> Iterator[Link]:
+        for element in elements:
             if (tag := element.tag) == "meta":
                 if link := self._refresh(element):
                     yield link
@@ -49,6 +55,9 @@ class LinkReader:
                 # A card is one link round a heading and its blurb.
                 heading = next(element.iter(*HEADINGS), None) if len(element) else None
                 link.text = (heading is not None and label(heading)) or label(element)
+                if len(link.text) > MAX_LABEL_LENGTH / 2 and len(all_text(element)) > MAX_ANCHOR_LENGTH:
+                    link.text = ""
+                    self.skipped["anchor length"] += 1
                 yield link
 
     def _refresh(self, meta: Element) -> Link | None:
@@ -77,6 +86,7 @@ class LinkReader:
 
     def _target(self, address: str) -> tuple[str, LinkKind, bool] | None:
         if not (url := self.resolve(address)):
+            self.skipped["URL length"] += len(address) > urls.MAX_URL_LENGTH and not address.startswith("data:")
             return None
         url = urls.without_fragment(url)
         kind: LinkKind = "external" if not self._is_inside(url) else "document" if urls.is_file(url) else "page"

@@ -1,5 +1,6 @@
 """One line of progress on a terminal."""
 
+import logging
 import sys
 from typing import Self
 
@@ -21,7 +22,9 @@ class Progress:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        if not sys.stderr.isatty():
+        settings = crawler.settings
+        is_chatty = settings["LOG_LEVEL"] in ("DEBUG", "INFO", logging.DEBUG, logging.INFO)
+        if not sys.stderr.isatty() or (is_chatty and settings.getbool("LOG_ENABLED") and not settings["LOG_FILE"]):
             raise NotConfigured
         progress = cls(job_of(crawler))
         crawler.signals.connect(progress._opened, signals.spider_opened)
@@ -33,7 +36,8 @@ class Progress:
 
     def _show(self, end: str = "") -> None:
         job = self._job
-        line = f"Crawling: {job.pages:,} pages, {len(job.finished_runs)} of {len(job.sites)} sites done"
+        done = len(job.finished_runs)
+        line = f"Crawling: {job.pages:,} pages; sites: {done:,} done, {job.sites_begun - done} under way"
         print(_CLEAR_LINE + line, end=end, file=sys.stderr, flush=True)
 
     def _closed(self) -> None:

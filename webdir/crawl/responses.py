@@ -1,20 +1,54 @@
 """From what Scrapy downloaded, or failed to, to what the store keeps."""
 
+import logging
+import re
 import string
 from collections.abc import Callable
+from typing import NamedTuple
 from urllib.parse import quote
 
+from scrapy import exceptions
 from scrapy.http import Headers, HtmlResponse, Response
 
 from webdir import urls
+from webdir.crawl.defaults import ROBOT_NAME
 from webdir.crawl.extract import extract_page, obey_robots
 from webdir.crawl.markup import squeeze
 from webdir.page import Page
-from webdir.runs import Fetch
+from webdir.runs import NOT_HTML, PAST_LIMIT, Fetch
 from webdir.sites import Site
+
+logger = logging.getLogger(__name__)
 
 REDIRECTS = (301, 302, 303, 307, 308)
 HTML_TYPES = ("text/html", "application/xhtml+xml", "")
+MAX_TAGS = 500_000
+"""A parsed tag takes a hundred times its bytes, so the limit on size alone does not bound memory."""
+
+TIMED_OUT = "timed out"
+TOO_LARGE = f"{PAST_LIMIT}page size"
+
+_CAUSES: dict[type[BaseException], str] = {
+    exceptions.DownloadTimeoutError: TIMED_OUT,
+    exceptions.DownloadCancelledError: TOO_LARGE,
+    exceptions.CannotResolveHostError: "host not found",
+    exceptions.DownloadConnectionRefusedError: "connection refused",
+    exceptions.ResponseDataLossError: "connection lost",
+    exceptions.DownloadFailedError: "connection lost",
+}
+# These come wrapped in one of the above, or in IgnoreRequest, and only their text tells them apart.
+_CAUSES_BY_TEXT = {
+    re.compile("certificate verify failed|VerificationError"): "its certificate could not be verified",
+    re.compile("SSL routines"): "no secure connection could be made",
+    re.compile("exceeded DOWNLOAD_MAXSIZE"): TOO_LARGE,
+}
+# The colon of a directive that takes a value is not that of a robot's name.
+_ADDRESSEE = re.compile(r"\s*(?!max-|unavailable_after)([\w-]+)\s*:", re.IGNORECASE)
+
+
+class Answer(NamedTuple):
+    fetch: Fetch
+    page: Page | None = None
 
 
 def header(headers: Headers, name: str) -> str:
@@ -25,6 +59,10 @@ def is_html(headers: Headers) -> bool:
     return header(headers, "Content-Type").partition(";")[0].strip().lower() in HTML_TYPES
 
 
+def is_page(response: Response) -> bool:
+    return response.status in (200, 203) and is_html(response.headers)
+
+
 def redirect_target(response: Response) -> str | None:
     if response.status not in REDIRECTS or not (location := response.headers.get("Location")):
         return None
@@ -33,32 +71,49 @@ def redirect_target(response: Response) -> str | None:
     return target and urls.without_fragment(target)
 
 
-def fetch_of(url: str, response: Response) -> Fetch:
+def as_html(response: Response, encoding: str | None) -> HtmlResponse:
+    return HtmlResponse(response.url, headers=response.headers, body=response.body, encoding=encoding)
+
+
+def read(url: str, response: Response, site: Site, is_inside: Callable[[str], bool]) -> Answer:
     fetch = Fetch(url, response.status, location=redirect_target(response) or "")
-    fetch.etag, fetch.last_modified = header(response.headers, "ETag"), header(response.headers, "Last-Modified")
-    if response.status == 200 and not is_html(response.headers):
-        fetch.error = f"not HTML but {header(response.headers, 'Content-Type')}"
-    return fetch
-
-
-def failed_fetch(url: str, error: BaseException) -> Fetch:
-    return Fetch(url, 0, error=squeeze(str(error)) or type(error).__name__)
-
-
-def page_of(url: str, response: Response, site: Site, is_inside: Callable[[str], bool]) -> Page | None:
-    if response.status != 200 or not is_html(response.headers):
-        return None
-    html = HtmlResponse(response.url, headers=response.headers, body=response.body, encoding=site.encoding)
-    page = extract_page(html.text, url, site=site.id, encoding=html.encoding, ignore=site.ignore, is_inside=is_inside)
+    if not is_page(response):
+        if response.status == 200:
+            fetch.error = f"{NOT_HTML} but {header(response.headers, 'Content-Type')}"
+        return Answer(fetch)
+    if response.body.count(b"<") > MAX_TAGS:
+        fetch.error = TOO_LARGE
+        return Answer(fetch)
+    try:
+        html = as_html(response, site.encoding)
+        page = extract_page(
+            html.text, url, site=site.id, encoding=html.encoding, ignore=site.ignore, is_inside=is_inside
+        )
+    except Exception as error:  # one unreadable page must not stall its site
+        logger.debug("Could not read %s", url, exc_info=True)
+        fetch.error = f"unreadable: {cause(error)}"
+        return Answer(fetch)
     page.size = len(response.body)
-    for value in response.headers.getlist("X-Robots-Tag"):
-        agent, colon, directives = value.decode("latin-1").partition(":")
-        if not colon or "," in agent or agent.strip().lower() == "webdir":
-            obey_robots(page, f"{agent} {directives}")
-    return page
+    obey_headers(page, response.headers)
+    fetch.etag, fetch.last_modified = header(response.headers, "ETag"), header(response.headers, "Last-Modified")
+    return Answer(fetch, page)
 
 
-def conditions(previous: Fetch | None) -> dict[str, str]:
+def obey_headers(page: Page, headers: Headers) -> None:
+    for value in headers.getlist("X-Robots-Tag"):
+        directives = value.decode("latin-1")
+        if not (addressee := _ADDRESSEE.match(directives)) or addressee[1].lower() == ROBOT_NAME:
+            obey_robots(page, directives[addressee.end() if addressee else 0 :])
+
+
+def cause(error: BaseException) -> str:
+    """Why a request failed, in a few words."""
+    text = str(error)
+    known = next((words for pattern, words in _CAUSES_BY_TEXT.items() if pattern.search(text)), None)
+    return known or _CAUSES.get(type(error)) or squeeze(text) or type(error).__name__
+
+
+def conditions(previous: Fetch) -> dict[str, str]:
     """The headers that ask for a page only if it has changed since that fetch."""
-    headers = {"If-None-Match": previous.etag, "If-Modified-Since": previous.last_modified} if previous else {}
+    headers = {"If-None-Match": previous.etag, "If-Modified-Since": previous.last_modified}
     return {name: value for name, value in headers.items() if value}

@@ -3,7 +3,7 @@
 from scrapy import Request
 from scrapy.http import Response
 
-RESUMED = "webdir_resumed"
+from webdir.crawl.meta import RESUMED
 
 
 class ResumeMiddleware:

@@ -3,7 +3,9 @@
 Scrapy's own middleware reads a 503 as "allow all", ignores `Crawl-delay`, and follows a redirect anywhere.
 """
 
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, field
+from time import monotonic
 from typing import Self
 from urllib.parse import urlsplit
 
@@ -18,12 +20,15 @@ from scrapy.utils.misc import build_from_crawler, load_object
 from twisted.internet.defer import DeferredLock
 
 from webdir import urls
-from webdir.crawl.responses import redirect_target
+from webdir.crawl.defaults import ROBOT_NAME
+from webdir.crawl.responses import TOO_LARGE, cause, redirect_target
 from webdir.runs import BLOCKED
 
 MAX_REDIRECTS = 5
 MAX_BYTES = 512 * 1024
 MAX_CRAWL_DELAY = 120
+SECONDS_KEPT = 24 * 3600
+SECONDS_KEPT_IF_REFUSED = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,14 +37,21 @@ class _Rules:
     delay: float = 0
     refusal: str = ""
     """Why nothing on the host may be fetched."""
+    time: float = field(default_factory=monotonic)
+
+    @property
+    def is_fresh(self) -> bool:
+        return monotonic() - self.time < (SECONDS_KEPT_IF_REFUSED if self.refusal else SECONDS_KEPT)
 
 
 class RobotsMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"].partition("/")[0]
+        agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"] or ROBOT_NAME
+        # The parser matches any word of the agent, so ours goes by its name alone.
+        self._agent = ROBOT_NAME if agent.startswith(f"{ROBOT_NAME}/") else agent
         self._rules: dict[str, _Rules] = {}
-        self._locks: dict[str, DeferredLock] = {}
+        self._locks: dict[str, DeferredLock] = defaultdict(DeferredLock)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -53,28 +65,31 @@ class RobotsMiddleware:
     async def process_request(self, request: Request) -> None:
         if request.meta.get("dont_obey_robotstxt"):
             return
-        rules = self._rules.get(origin := _origin(request)) or await self._load(origin)
+        rules = self._fresh_rules(request) or await self._load(request)
         if rules.refusal or (rules.parser and not rules.parser.allowed(request.url, self._agent)):
             self._crawler.stats.inc_value("robotstxt/forbidden")
             raise IgnoreRequest(rules.refusal or BLOCKED)
 
-    async def _load(self, origin: str) -> _Rules:
-        lock = self._locks.setdefault(origin, DeferredLock())
-        await maybe_deferred_to_future(lock.acquire())
-        try:
-            if origin not in self._rules:
-                self._rules[origin] = await self._download(f"{origin}/robots.txt")
-        finally:
-            lock.release()
-        return self._rules[origin]
+    def _fresh_rules(self, request: Request) -> _Rules | None:
+        rules = self._rules.get(_origin(request))
+        return rules if rules and rules.is_fresh else None
 
-    async def _download(self, url: str) -> _Rules:
+    async def _load(self, request: Request) -> _Rules:
+        origin, slot = _origin(request), request.meta.get("download_slot")
+        await maybe_deferred_to_future(self._locks[origin].acquire())
+        try:
+            self._rules[origin] = self._fresh_rules(request) or await self._download(f"{origin}/robots.txt", slot)
+            return self._rules[origin]
+        finally:
+            self._locks[origin].release()
+
+    async def _download(self, url: str, slot: str | None) -> _Rules:
+        meta = {"dont_obey_robotstxt": True, "dont_redirect": True, "download_slot": slot}
         for _ in range(MAX_REDIRECTS + 1):
-            request = Request(url, NO_CALLBACK, meta={"dont_obey_robotstxt": True, "dont_redirect": True})
             try:
-                response = await self._crawler.engine.download_async(request)
+                response = await self._crawler.engine.download_async(Request(url, NO_CALLBACK, meta=meta))
             except Exception as error:  # whatever the cause, the rules are unknown
-                return _Rules(refusal=str(error) or type(error).__name__)
+                return _Rules(refusal="robots.txt is too large" if cause(error) == TOO_LARGE else cause(error))
             if response.status >= 500 or response.status == 429:
                 return _Rules(refusal=f"robots.txt answers HTTP {response.status}")
             if 200 <= response.status < 300:
@@ -85,8 +100,10 @@ class RobotsMiddleware:
         return _Rules()
 
     def _parse(self, body: bytes) -> _Rules:
+        if len(body) > MAX_BYTES:
+            body = b"\n".join(body[:MAX_BYTES].splitlines()[:-1])  # half a rule would match more than the whole
         parser_class = load_object(self._crawler.settings["ROBOTSTXT_PARSER"])
-        parser: RobotParser = build_from_crawler(parser_class, self._crawler, body[:MAX_BYTES])
+        parser: RobotParser = build_from_crawler(parser_class, self._crawler, body)
         delay = parser.crawl_delay(self._agent) or 0
         if delay > MAX_CRAWL_DELAY:
             return _Rules(refusal=f"{BLOCKED}: its Crawl-delay of {delay:g} s is past the limit of {MAX_CRAWL_DELAY} s")
@@ -107,4 +124,4 @@ def _origin(request: Request) -> str:
 def _may_hold_rules(url: str, target: str) -> bool:
     """A redirect is followed within its host or to another robots.txt, and never to a stranger's page."""
     host, target_host = (urls.location(address).partition("/")[0] for address in (url, target))
-    return host == target_host or urlsplit(target).path == "/robots.txt"
+    return host == target_host or urlsplit(target).path.endswith("robots.txt")

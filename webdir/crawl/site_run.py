@@ -1,44 +1,54 @@
-"""One site being crawled: its frontier, its limits, and what the store already knows of it."""
+"""One site being crawled: where it may go, when it ends, and what came of it."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 from webdir import urls
-from webdir.crawl.extract import EXTRACTOR_VERSION
 from webdir.crawl.frontier import Frontier, Visit
+from webdir.crawl.history import History
+from webdir.crawl.pulse import Pulse
+from webdir.crawl.responses import Answer
+from webdir.crawl.tally import ENDLESS_REDIRECTS, Tally, Verdict, trouble
 from webdir.page import FOLLOWED, Page
-from webdir.runs import BLOCKED, Fetch, Outcome, Run, now
+from webdir.runs import Fetch, now
 from webdir.sites import Site, SiteIndex
 from webdir.store import Store
 
-RESUME_WITHIN = timedelta(days=7)
+# Dead links and duplicates do not use up the page limit, but a site cannot offer them for ever.
 FETCHES_PER_PAGE = 10
-"""Dead links and duplicates do not use up the page limit, but a site cannot offer them for ever."""
-MAX_FAILURES_IN_A_ROW = 20
+MIN_FETCH_LIMIT = 1000
+MAX_TIMEOUTS = 50
+MAX_REDIRECTS = 10
+URLS_PER_FETCH = 10
 
 _PORT = re.compile(r":\d+$")
 
 
 class SiteRun:
     def __init__(self, site: Site, store: Store, index: SiteIndex) -> None:
-        self.site, self._store, self._index = site, store, index
-        self.pages = self.fetches = 0
-        self._frontier = Frontier(site.start, site.max_depth)
-        self._contents: set[str] = set()
-        self._failures_in_a_row = 0
-        self._last_trouble: tuple[Outcome, str] = ("down", "no page")
+        self.site, self._index = site, index
+        self.history = History(site, store)
+        self.tally = Tally()
+        self.pulse = Pulse()
+        self.owns = lru_cache(maxsize=1 << 12)(self._owns)
+        self._max_pages = site.max_pages or 0
+        self._max_fetches = max(MIN_FETCH_LIMIT, self._max_pages * FETCHES_PER_PAGE)
+        self._frontier = Frontier(_start_urls(site), site.max_depth, self._max_fetches * URLS_PER_FETCH)
+        self._redirects: dict[str, str] = {}
+        self._start_troubles: list[tuple[bool, Verdict]] = []
+        """What stopped a start URL, after whether its server answered at all."""
 
-        earlier = store.runs(site.id)
-        self.run = earlier[0] if earlier and _resumes(earlier[0], site) else store.start_run(site, EXTRACTOR_VERSION)
-        self._resumed = {fetch.url: fetch for fetch in store.fetches(self.run) if not fetch.may_pass}
-        previous = next((run for run in earlier if run.is_good and run.id != self.run.id), None)
-        reusable = store.fetches(previous) if previous and _extracts_alike(previous, site) else []
-        self._previous = {fetch.url: fetch for fetch in reusable if fetch.page is not None}
+    def _owns(self, url: str) -> bool:
+        return (site := self._index.site_of(url)) is not None and site.id == self.site.id
 
     def next_visit(self, window: int) -> Visit | None:
         """The next URL, if the limits allow one and fewer than `window` are under way."""
-        has_room = self._frontier.under_way < min(window, self._room)
-        return self._frontier.take() if has_room and self._frontier.has_next() else None
+        under_way = self._frontier.under_way
+        if under_way >= min(window, self._room) or not self._frontier.has_next():
+            return None
+        if self.pulse.is_in_doubt:
+            return None if under_way else self.pulse.next_probe()
+        return self._frontier.take()
 
     @property
     def is_over(self) -> bool:
@@ -46,61 +56,49 @@ class SiteRun:
 
     @property
     def _room(self) -> int:
-        limit = self.site.max_pages or 0
-        if self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
+        if self.pulse.stopped or self.tally.timeouts >= MAX_TIMEOUTS:
             return 0
-        return max(0, min(limit - self.pages, limit * FETCHES_PER_PAGE - self.fetches))
+        return min(self._max_pages - self.tally.pages, self._max_fetches - self.tally.fetches)
 
-    def resumed(self, visit: Visit) -> Fetch | None:
-        """The answer that this run had already got when it was interrupted."""
-        return self._resumed.get(visit.url)
-
-    def previous(self, visit: Visit) -> Fetch | None:
-        """The last good run's fetch of the URL, if its page can stand in after a 304."""
-        return self._previous.get(visit.url)
-
-    def stored_page(self, fetch: Fetch) -> Page | None:
-        return next(iter(self._store.pages([fetch])), None)
-
-    def owns(self, url: str) -> bool:
-        return (site := self._index.site_of(url)) is not None and site.id == self.site.id
-
-    def advance(self, visit: Visit, fetch: Fetch, page: Page | None) -> bool:
-        """Take in an answer. Returns whether it is a page to list: indexable, and not seen under another URL."""
-        self.fetches += 1
-        self._failures_in_a_row = self._failures_in_a_row + 1 if fetch.may_pass else 0
-        if page:
-            return self._fetched(visit, page)
-        if fetch.location:
-            self._redirected(visit, fetch.location)
+    def advance(self, visit: Visit, answer: Answer) -> tuple[Answer, bool]:
+        """Take in an answer. Returns what to store, and whether that is a new Page item."""
+        if answer.fetch.may_pass:
+            self._note_trouble(visit, answer.fetch, trouble(answer.fetch))
+            answer = self.history.stand_in(answer.fetch) or answer
+        fetch, page = answer
+        if target := fetch.location or (page and _forwarded_start(visit, page)):
+            self._redirected(visit, fetch, target)
+            page = None
+        elif page:
+            self._frontier.fetched(visit, [] if page.nofollow else self._wanted_links(page))
         else:
-            self._frontier.failed(visit)
-            self._last_trouble = _trouble(fetch)
-        return False
+            self._failed(visit, fetch, trouble(fetch))
+        return answer, self.tally.add(fetch, page) and not fetch.may_pass
 
-    def _fetched(self, visit: Visit, page: Page) -> bool:
-        forward = page.forwards_to()
-        if forward and visit.depth == 0 and urls.page_key(forward) != urls.page_key(visit.url):
-            # A start page that only sends visitors on is a redirect like any other.
-            self._redirected(visit, forward)
-            return False
-        self._frontier.fetched(visit, [] if page.nofollow else self._wanted_links(page))
-        if page.noindex:
-            self._last_trouble = ("blocked", "its pages are marked noindex")
-        if page.noindex or page.content_hash in self._contents:
-            return False
-        if page.content_hash:
-            self._contents.add(page.content_hash)
-        self.pages += 1
-        return True
-
-    def _redirected(self, visit: Visit, target: str) -> None:
-        if self._may_follow(visit, target):
+    def _redirected(self, visit: Visit, fetch: Fetch, target: str) -> None:
+        if not self._may_follow(visit, target):
+            for_now = " (a temporary redirect)" if fetch.status in (302, 303, 307) else ""
+            self._failed(visit, fetch, ("moved", f"moved to {target}{for_now}"))
+        elif visit.redirects >= MAX_REDIRECTS or self._leads_back(target, visit.url):
+            fetch.error = ENDLESS_REDIRECTS
+            self._failed(visit, fetch, trouble(fetch))
+        else:
+            self._redirects[visit.url] = target
             self._frontier.redirected(visit, target)
-            self._last_trouble = ("down", "redirects without end")
-        else:
-            self._frontier.failed(visit)
-            self._last_trouble = ("moved", f"moved to {target}")
+
+    def _leads_back(self, target: str, url: str) -> bool:
+        while target != url and target in self._redirects:
+            target = self._redirects[target]
+        return target == url
+
+    def _failed(self, visit: Visit, fetch: Fetch, verdict: Verdict) -> None:
+        self._frontier.failed(visit)
+        self._note_trouble(visit, fetch, verdict)
+
+    def _note_trouble(self, visit: Visit, fetch: Fetch, verdict: Verdict) -> None:
+        """Only a start URL speaks for the site, and an old redirect that stands in for it says nothing of today."""
+        if visit.depth == 0 and not (fetch.may_pass and verdict[0] == "moved"):
+            self._start_troubles.append((fetch.status > 0, verdict))
 
     def _wanted_links(self, page: Page) -> list[str]:
         linked = dict.fromkeys(urls.without_fragment(link.url) for link in page.links if link.kind in FOLLOWED)
@@ -116,51 +114,50 @@ class SiteRun:
         if self._index.site_of(target) is None and _is_same_host(visit.url, target):
             self.site = self.site.extended_to(target)
             self._index.add(self.site)
+            self.owns.cache_clear()
         return self.owns(target)
 
     def finish(self) -> None:
-        self.run.outcome, self.run.note = self._outcome()
-        self.run.finished = now()
-        self._store.save_runs([self.run])
+        run = self.history.run
+        run.outcome, run.note = self._failure() or self._success()
+        run.finished = now()
+        self.history.save()
 
-    def _outcome(self) -> tuple[Outcome, str]:
-        if not self.pages:
-            return self._last_trouble
-        if self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
-            return "down", f"stopped answering: {self._last_trouble[1]}"
-        if self._frontier.has_next():
-            is_full = self.pages == self.site.max_pages
-            return (
-                "limit",
-                f"limit of {self.pages} pages reached" if is_full else f"limit of {self.fetches} requests reached",
-            )
+    def _failure(self) -> Verdict | None:
+        _, at_start = max(self._start_troubles, default=(False, ("down", "no page")))
+        if failure := self.tally.failure(at_start):
+            return failure
+        return ("down", f"stopped answering: {self.pulse.stopped}") if self.pulse.stopped else None
+
+    def _success(self) -> Verdict:
+        is_cut_short = self._frontier.has_next()
+        notes = [f"limit of {self._limit_reached()} reached"] if is_cut_short else []
+        notes += sorted({f"a start URL {note}" for _, (outcome, note) in self._start_troubles if outcome == "moved"})
         if self._frontier.cut_off:
-            return "complete", f"endless series cut off: /{min(self._frontier.cut_off)}"
-        return "complete", ""
+            notes.append(f"a series was cut off: /{min(self._frontier.cut_off)}")
+        if self._frontier.overflow:
+            self.tally.skipped["URLs per site"] = self._frontier.overflow
+        return "limit" if is_cut_short else "complete", "; ".join(notes + self.tally.remarks())
+
+    def _limit_reached(self) -> str:
+        if self.tally.pages >= self._max_pages:
+            return f"{self._max_pages:,} pages"
+        return f"{MAX_TIMEOUTS} timeouts" if self.tally.timeouts >= MAX_TIMEOUTS else f"{self._max_fetches:,} requests"
 
 
-def _resumes(run: Run, site: Site) -> bool:
-    is_recent = datetime.now(UTC) - datetime.fromisoformat(run.started) < RESUME_WITHIN
-    return not run.closed and is_recent and run.extractor == EXTRACTOR_VERSION and run.site == site
+def _start_urls(site: Site) -> list[str]:
+    """As given, and then with the slash of a folder: `host/conf` means `/conf/` even if no redirect says so."""
+    folders = [f"{url}/" for url in site.start if "?" not in url and f"{urls.location(url)}/" in site.scope]
+    return [*site.start, *folders]
 
 
-def _extracts_alike(run: Run, site: Site) -> bool:
-    """Whether the run's pages are what the same HTML would give now."""
-    was = run.site
-    return (run.extractor, was.scope, was.encoding, was.ignore) == (
-        EXTRACTOR_VERSION,
-        site.scope,
-        site.encoding,
-        site.ignore,
-    )
+def _forwarded_start(visit: Visit, page: Page) -> str | None:
+    """A start page that only sends visitors on is a redirect like any other."""
+    target = page.forwards_to() if visit.depth == 0 else None
+    return target if target and urls.page_key(target) != urls.page_key(visit.url) else None
 
 
 def _is_same_host(url: str, target: str) -> bool:
     host, other = (urls.location(address).partition("/")[0] for address in (url, target))
     is_upgrade = url.startswith("http:") and target.startswith("https:")
     return host == other or (is_upgrade and _PORT.sub("", host) == _PORT.sub("", other))
-
-
-def _trouble(fetch: Fetch) -> tuple[Outcome, str]:
-    is_blocked = fetch.error.startswith(BLOCKED) or fetch.status in (401, 403)
-    return "blocked" if is_blocked else "down", fetch.error or f"HTTP {fetch.status}"

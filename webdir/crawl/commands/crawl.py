@@ -1,4 +1,4 @@
-"""`scrapy crawl`, which here exits non-zero when nothing was published. Scrapy's own exits 0."""
+"""`scrapy crawl`, which here is quiet and exits non-zero when nothing was published. Scrapy's own exits 0."""
 
 import asyncio
 import sys
@@ -8,11 +8,20 @@ from scrapy.commands import crawl
 from scrapy.exceptions import UsageError
 from twisted.internet.defer import Deferred
 
+from webdir.crawl import close
+from webdir.crawl.job import Job
 from webdir.errors import WebdirError
 
 
 class Command(crawl.Command):
     requires_project = False
+
+    def process_options(self, args: list[str], opts: Namespace) -> None:
+        super().process_options(args, opts)
+        assert self.settings is not None
+        self.settings.set("LOG_LEVEL", "INFO" if self.settings["LOG_FILE"] else "ERROR", priority="command")
+        # The error is printed below, so it is logged only where the log goes elsewhere.
+        close.logger.disabled = not self.settings["LOG_FILE"]
 
     def run(self, args: list[str], opts: Namespace) -> None:
         if len(args) != 1 or not (process := self.crawler_process):
@@ -28,5 +37,9 @@ class Command(crawl.Command):
         if error := next(filter(None, errors), None):
             if not isinstance(error, WebdirError):
                 raise error
-            print(f"Error: {error}", file=sys.stderr)
-        self.exitcode = 1 if error or not crawler.stats.get_value("webdir/published") else 0
+            close.logger.error("%s", error)
+            sys.exit(f"Error: {error}")
+        if isinstance(job := getattr(crawler.spider, "job", None), Job) and not crawler.stats.get_value(
+            close.SUCCEEDED
+        ):
+            sys.exit(f"Error: nothing was published: {job.error or 'the build failed'}")

@@ -1,0 +1,75 @@
+"""What the store already knows of a site when its crawl begins."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+from webdir.crawl.extract import EXTRACTOR_VERSION
+from webdir.crawl.responses import Answer, conditions
+from webdir.runs import Fetch, Run
+from webdir.sites import Site
+from webdir.store import Store
+
+RESUME_WITHIN = timedelta(days=7)
+KEEP_UNANSWERED_FOR = timedelta(days=100)
+
+
+class History:
+    """The run to write to, which may be an interrupted one, and the last good run before it."""
+
+    def __init__(self, site: Site, store: Store) -> None:
+        self._store = store
+        earlier = store.runs(site.id)
+        self.run = earlier[0] if earlier and resumes(earlier[0], site) else store.start_run(site, EXTRACTOR_VERSION)
+        self._interrupted = {fetch.url: fetch for fetch in store.fetches(self.run)}
+        last = next((run for run in earlier if run.is_good and run.id != self.run.id), None)
+        fetches = store.fetches(last) if last else []
+        # A rendered page can change while the HTML that the server vouches for does not.
+        if last and (site.render or _extraction(last) != _extraction(self.run)):
+            fetches = [replace(fetch, etag="", last_modified="") for fetch in fetches]
+        self._last = {fetch.url: fetch for fetch in fetches if fetch.page is not None or fetch.location}
+
+    def resumed(self, url: str) -> Answer | None:
+        """The answer that this run had already got when it was interrupted."""
+        fetch = self._interrupted.pop(url, None)
+        return self._stored(fetch) if fetch and not fetch.may_pass else None
+
+    def cached(self, url: str, is_inside: Callable[[str], bool]) -> Answer | None:
+        """The last run's answer, if it has a validator and its page is what the same HTML would give now."""
+        if not (fetch := self._last.get(url)) or not conditions(fetch):
+            return None
+        page = (answer := self._stored(fetch)).page
+        # A 304 would not tell that an X-Robots-Tag has been lifted.
+        if not page or page.noindex or page.nofollow:
+            return None
+        # Links change sides when a site that lies inside this one is listed or taken off the list.
+        links = (link for link in page.links if link.kind not in ("refresh", "section"))
+        return None if any((link.kind == "external") == is_inside(link.url) for link in links) else answer
+
+    def stand_in(self, failed: Fetch) -> Answer | None:
+        """The last run's page or redirect, for a fetch that failed in passing."""
+        last = self._last.get(failed.url)
+        if not last or _age(last.time) > KEEP_UNANSWERED_FOR:
+            return None
+        return self._stored(replace(last, status=failed.status, error=failed.error))
+
+    def save(self) -> None:
+        """End the run, without what an interrupted attempt fetched and this one was no longer led to."""
+        self._store.remove(self.run, self._interrupted)
+        self._store.save_runs([self.run])
+
+    def _stored(self, fetch: Fetch) -> Answer:
+        return Answer(fetch, *self._store.pages([fetch]))
+
+
+def resumes(run: Run, site: Site) -> bool:
+    is_alike = run.extractor == EXTRACTOR_VERSION and run.site == site
+    return is_alike and not run.closed and _age(run.started) < RESUME_WITHIN
+
+
+def _extraction(run: Run) -> tuple[object, ...]:
+    return run.extractor, run.site.scope, run.site.encoding, run.site.ignore, run.site.render
+
+
+def _age(time: str) -> timedelta:
+    return datetime.now(UTC) - datetime.fromisoformat(time)

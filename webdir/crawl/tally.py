@@ -1,0 +1,57 @@
+"""What came of a site's fetches, for its limits, its outcome and the note in the closing table."""
+
+from collections import Counter
+
+from webdir.crawl.responses import TIMED_OUT
+from webdir.page import Page
+from webdir.runs import BLOCKED, PAST_LIMIT, Fetch, Outcome
+
+Verdict = tuple[Outcome, str]
+
+ENDLESS_REDIRECTS = "redirects without end"
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.pages = self.fetches = self.timeouts = 0
+        self.kept = 0
+        """How many of the pages are the last crawl's, standing in for one that failed."""
+        self.skipped: Counter[str] = Counter()
+        """By the name of the limit."""
+        self._contents: set[str] = set()
+        self._has_noindex = False
+
+    def add(self, fetch: Fetch, page: Page | None) -> bool:
+        """Returns whether it is a page to list: indexable, and not seen under another URL."""
+        self.fetches += 1
+        self.timeouts += fetch.error == TIMED_OUT
+        if fetch.error.startswith(PAST_LIMIT):
+            self.skipped[fetch.error.removeprefix(PAST_LIMIT)] += 1
+        if not page:
+            return False
+        self.skipped.update(page.skipped)
+        self._has_noindex |= page.noindex
+        if page.noindex or page.content_hash in self._contents:
+            return False
+        if page.content_hash:
+            self._contents.add(page.content_hash)
+        self.pages += 1
+        self.kept += fetch.may_pass
+        return True
+
+    def failure(self, otherwise: Verdict) -> Verdict | None:
+        """Why the site has no page to show for this crawl, if it has none."""
+        if self.pages > self.kept:
+            return None
+        return ("blocked", "its pages are marked noindex") if self._has_noindex else otherwise
+
+    def remarks(self) -> list[str]:
+        kept = f"{self.kept} of its pages did not answer and stay as last crawled"
+        skipped = ", ".join(f"{limit} {count:,}" for limit, count in sorted(self.skipped.items()))
+        return [kept] * bool(self.kept) + [f"skipped past limits: {skipped}"] * bool(skipped)
+
+
+def trouble(fetch: Fetch) -> Verdict:
+    """What a fetch that gave no page says of its site."""
+    is_blocked = fetch.error.startswith(BLOCKED) or fetch.status in (401, 403)
+    return "blocked" if is_blocked else "down", fetch.error or f"HTTP {fetch.status}"
