@@ -5,6 +5,7 @@ from webdir.directory.model import ListedSite, SitePage, SiteStatus
 from webdir.directory.pairs import super_sub_pairs
 from webdir.directory.study import SiteStudy
 from webdir.runs import SiteCrawl
+from webdir.text.phrases import bare
 
 
 def list_site(site: SiteStudy) -> ListedSite:
@@ -36,7 +37,8 @@ def _status(crawl: SiteCrawl) -> tuple[SiteStatus, str]:
 
 def _page(node: Node, site: SiteStudy) -> SitePage:
     title = site.titles.shown(node)
-    return SitePage(node.url, title, labels=site.titles.labels(node, title))
+    labels = [text for text in site.titles.anchors(node)[:3] if bare(text) not in bare(title)]
+    return SitePage(node.url, title, labels=labels)
 
 
 def _tree(site: SiteStudy) -> list[SitePage]:
