@@ -1,0 +1,167 @@
+"""Crawl the groups of real sites in ../shared/sites, build each with every method, and score the directories.
+
+    .venv/bin/python benchmarks/quality.py [GROUP...] [--keep DIR]
+
+It exits with 1 if a site yields too few of its pages, or any page twice.
+"""
+
+import argparse
+import csv
+import json
+import runpy
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+from webdir.crawls import read_sites
+from webdir.directory.graph import settle
+from webdir.sitelist import read_site_list
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+WEBDIR = Path(sys.executable).with_name("webdir")
+
+GROUPS = ("conferences", "labs", "projects", "ja-labs")
+METHODS = {
+    "anchor": ("--method", "anchor"),
+    "purpose, no vocabulary": ("--method", "purpose", "--no-vocabulary"),
+    "purpose": ("--method", "purpose"),
+}
+# The snapshots come from loopback, with a self-signed certificate.
+LOOPBACK = ("-s", "DOWNLOAD_DELAY=0", "-s", "AUTOTHROTTLE_ENABLED=0", "-s", "DOWNLOAD_VERIFY_CERTIFICATES=0")
+MIN_COVERAGE = 0.95
+
+Command = Sequence[str | Path]
+
+
+@dataclass
+class Coverage:
+    site: str
+    pages: int
+    expected: int
+    """The site's files with distinct bytes, less those marked `noindex`."""
+    twice: int
+    """Pages that are the same file of the snapshot as another."""
+
+    @property
+    def holds(self) -> bool:
+        return self.pages >= MIN_COVERAGE * self.expected and not self.twice
+
+
+def run(command: Command) -> None:
+    """Quiet, unless it fails."""
+    result = subprocess.run(command, capture_output=True, text=True)
+    if result.returncode:
+        raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{result.stderr[-4000:]}")
+
+
+def served(group: str, command: Command) -> Command:
+    """The command, with the group's snapshots answering at their real URLs."""
+    return [sys.executable, SHARED / "tools/serve_sites.py", SHARED / "sites" / group / "mirror.tar.xz", "--", *command]
+
+
+def crawl_command(sites: Path | str, folder: Path) -> Command:
+    return [WEBDIR, "crawl", sites, "--store", folder / "crawl.sqlite", "--output", folder / "site", *LOOPBACK]
+
+
+def crawl_group(group: str, folder: Path) -> Path:
+    """Crawls the group over HTTP, publishes it in `folder`/site, and returns the store."""
+    run(served(group, crawl_command(SHARED / "sites" / group / "sites.txt", folder)))
+    return folder / "crawl.sqlite"
+
+
+def build(store: Path, flags: Sequence[str] = ()) -> dict[str, Any]:
+    """The content of directory.json, from a build that remembers no earlier one."""
+    with tempfile.TemporaryDirectory() as scratch:
+        run([WEBDIR, "build", store, "--output", Path(scratch, "site"), *flags])
+        return json.loads(Path(scratch, "site/directory.json").read_text(encoding="utf-8"))
+
+
+@cache
+def scorer() -> dict[str, Any]:
+    """The names that score_directory.py defines."""
+    return runpy.run_path(str(SHARED / "tools/score_directory.py"))
+
+
+def score(group: str, directory: dict[str, Any]) -> dict[str, float]:
+    return scorer()["score"](scorer()["Key"](SHARED / "sites" / group), directory)
+
+
+def coverage(group: str, store: Path) -> list[Coverage]:
+    with (SHARED / "sites" / group / "sources.tsv").open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    nodes = {crawl.site.id: settle(crawl).nodes for crawl in read_sites([store])}
+    found = []
+    for row in rows:
+        site = read_site_list(row["start_url"])[0].id
+        published = [node for node in nodes[site] if not node.page.noindex]
+        files = {scorer()["page_key"](node.url) for node in published}
+        withheld = len(nodes[site]) - len(published)
+        found.append(Coverage(site, len(files), int(row["distinct"]) - withheld, len(published) - len(files)))
+    return found
+
+
+def print_table(rows: Sequence[dict[str, Any]]) -> None:
+    """In Markdown, for the docs."""
+    print("\n| " + " | ".join(rows[0]) + " |\n" + "|---" * len(rows[0]) + "|")
+    for row in rows:
+        print(
+            "| " + " | ".join(f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in row.values()) + " |"
+        )
+
+
+def report_scores(stores: dict[str, Path]) -> None:
+    rows = []
+    for method, flags in METHODS.items():
+        scores = {group: score(group, build(store, flags)) for group, store in stores.items()}
+        figures = next(iter(scores.values()))
+        scores["mean"] = {name: mean(each[name] for each in scores.values()) for name in figures}
+        rows += [{"method": method, "group": group, **each} for group, each in scores.items()]
+    print_table(rows)
+
+
+def report_coverage(stores: dict[str, Path]) -> bool:
+    groups = {group: coverage(group, store) for group, store in stores.items()}
+    print_table(
+        [
+            {
+                "group": group,
+                "sites": len(sites),
+                "pages": sum(site.pages for site in sites),
+                "expected": sum(site.expected for site in sites),
+                "lowest share": min(site.pages / site.expected for site in sites if site.expected),
+                "twice": sum(site.twice for site in sites),
+            }
+            for group, sites in groups.items()
+        ]
+    )
+    misses = [site for sites in groups.values() for site in sites if not site.holds]
+    for site in misses:
+        print(f"{site.site}: {site.pages} of {site.expected} pages, {site.twice} twice")
+    return not misses
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("groups", nargs="*", metavar="GROUP", default=GROUPS, help=f"of {', '.join(GROUPS)}")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the crawls here, and use those already there")
+    arguments = parser.parse_args()
+    if absent := [group for group in arguments.groups if not (SHARED / "sites" / group).is_dir()]:
+        parser.error(f"{SHARED / 'sites'} has no {', '.join(absent)}")
+    with tempfile.TemporaryDirectory() as scratch:
+        stores = {}
+        for group in arguments.groups:
+            folder = (arguments.keep or Path(scratch)) / group
+            stores[group] = folder / "crawl.sqlite" if (folder / "site").exists() else crawl_group(group, folder)
+        is_covered = report_coverage(stores)
+        report_scores(stores)
+    return 0 if is_covered else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
