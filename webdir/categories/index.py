@@ -17,7 +17,7 @@ class ConditionIndex:
     def __init__(self, conditions: Iterable[Condition]) -> None:
         self.numbers = {condition: number for number, condition in enumerate(dict.fromkeys(conditions))}
         self._by_value: defaultdict[str, dict[str, list[int]]] = defaultdict(dict)
-        self._by_fragment: dict[str, Automaton] = {}
+        self._by_fragment: defaultdict[str, Automaton] = defaultdict(Automaton)
         for condition, number in self.numbers.items():
             for field in condition.fields:
                 for value in condition.values:
@@ -28,7 +28,7 @@ class ConditionIndex:
     def _file(self, field: str, value: str, number: int) -> None:
         if "*" in (value[:1], value[-1:]) and value.strip("*"):
             fragment = f"{_EDGE}{value}{_EDGE}".replace(f"{_EDGE}*", "").replace(f"*{_EDGE}", "")
-            automaton = self._by_fragment.setdefault(field, Automaton())
+            automaton = self._by_fragment[field]
             automaton.add_word(fragment, [*automaton.get(fragment, ()), number])
         else:
             self._by_value[field].setdefault(value, []).append(number)

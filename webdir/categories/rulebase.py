@@ -128,9 +128,9 @@ class RuleBase:
             met.update(self._met_by_answer[rank])
         return self._answer(*fired)
 
-    def _cached(self, facts_of: Callable[[_Part], facts.Facts]) -> Callable[[_Part], list[int]]:
+    def _cached(self, facts_of: Callable[[_Part], facts.Facts]) -> Callable[[_Part], tuple[int, ...]]:
         index = self._index
-        return lru_cache(_CACHED_PARTS)(lambda part: index.met_by(facts_of(part)))
+        return lru_cache(_CACHED_PARTS)(lambda part: tuple(index.met_by(facts_of(part))))
 
     def _categories(self, *ranks: int) -> Categories:
         rules = {self.rules[rank].dimension: self.rules[rank] for rank in ranks}

@@ -7,7 +7,11 @@ from operator import add
 
 LONGEST_COMPOUND = 3
 
-_ASCII_TERM = re.compile(r"[A-Z]+[a-z]*|[a-z]+")
+# Nearly all URLs are ASCII, for which translating bytes is several times as fast as a regular expression.
+_NOT_ALPHANUMERIC = bytes(code for code in range(256) if not bytes([code]).isalnum())
+_SPACE_OUT_SYMBOLS = bytes.maketrans(_NOT_ALPHANUMERIC, b" " * len(_NOT_ALPHANUMERIC))
+_SPACE_OUT_NON_LETTERS = _SPACE_OUT_SYMBOLS.translate(bytes.maketrans(b"0123456789", b" " * 10))
+_CASE_CHANGE = re.compile("(?<=[a-z])(?=[A-Z])")
 _ALPHANUMERIC = re.compile(r"[^\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _JAPANESE = re.compile("([\u3005\u3041-\u30fa\u30fc\u3400-\u9fff]+)")
@@ -20,11 +24,19 @@ def split_terms(text: str) -> list[str]:
     ['mailing', 'lists', 'uber', 'uns']
     """
     if text.isascii():
-        return " ".join(_ASCII_TERM.findall(text)).lower().split()
+        lowered = text if text.islower() else _CASE_CHANGE.sub(" ", text).lower()
+        return lowered.encode().translate(_SPACE_OUT_NON_LETTERS).decode().split()
     terms = []
     for position, run in enumerate(_JAPANESE.split(_without_accents(text))):
         terms += _japanese_terms(run) if position % 2 else _alphabetic_terms(run)
     return terms
+
+
+def count_words(text: str) -> int:
+    """Words that were set apart to be read. Counting every term would take a random id for a headline."""
+    if text.isascii():
+        return sum(map(bytes.isalpha, text.encode().translate(_SPACE_OUT_SYMBOLS).split()))
+    return len(split_terms(text))
 
 
 def with_compounds(terms: list[str]) -> list[str]:
@@ -48,8 +60,9 @@ def fold(text: str) -> str:
 
 def squeeze(text: str) -> str:
     """Letters and digits alone, folded: one spelling for `About_Us`, `about-us` and `aboutus`."""
-    folded = fold(text)
-    return folded if folded.isalnum() else "".join(_ALPHANUMERIC.findall(folded))
+    if text.isascii():
+        return text.lower().encode().translate(None, _NOT_ALPHANUMERIC).decode()
+    return "".join(_ALPHANUMERIC.findall(fold(text)))
 
 
 def _without_accents(text: str) -> str:

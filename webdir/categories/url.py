@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import unquote, unquote_plus
+from urllib.parse import unquote
 
 from tldextract import TLDExtract
 
@@ -22,6 +22,7 @@ _URL = re.compile(
     re.VERBOSE | re.IGNORECASE | re.ASCII | re.DOTALL,
 )
 _EXTENSION = re.compile(rf"\.((?:[a-z]\w{{0,4}}|7z|3gp)(?:\.(?:{'|'.join(syntax.COMPRESSIONS)}))?)\Z", re.I | re.ASCII)
+_IPV4 = re.compile(r"\d+(\.\d+){3}")
 _WWW = re.compile(r"www?\d*")
 _split_host = TLDExtract(suffix_list_urls=(), cache_dir=None).extract_str  # The bundled list: never the network.
 
@@ -74,7 +75,7 @@ def parse_url(url: str) -> Url:
     match = _URL.fullmatch(url.strip())
     scheme, host, port, path, query = match.groups("") if match else ("",) * 5
     server = parse_server(host)
-    if not (server.host and (scheme or server.suffix or (port[1:] and path) or host.count(".") == 3)):
+    if not (server.host and (scheme or (server.suffix and server.domain) or (port[1:] and (path or "." in host)) or _IPV4.fullmatch(host))):
         raise WebdirError(f"not a web address: {url[:80]!r}")
 
     if ";" in path:
@@ -102,15 +103,25 @@ def parse_server(host: str) -> Server:
     host = (unquote(host) if "%" in host else host).lower().strip(".")
     if "xn--" in host:
         host = ".".join(map(_decode_label, host.split(".")))
-    parts = _split_host(host)
-    subdomains = parts.subdomain.split(".") if parts.subdomain else []
-    if subdomains and _WWW.fullmatch(subdomains[0]):
-        host = host[len(subdomains.pop(0)) + 1 :]
-    shared = subdomains and not syntax.SUBDOMAIN_HOSTS.isdisjoint(
-        (f"{parts.domain}.{parts.suffix}", f"{parts.domain}.*")
-    )
-    owner = subdomains.pop(0) if shared else ""
-    return Server(host, tuple(subdomains), parts.domain, parts.suffix, owner)
+    label, _, parent = host.partition(".")
+    if "." in parent and _WWW.fullmatch(label):
+        host = parent
+        label, _, parent = host.partition(".")
+    if suffix := _suffix_beneath(parent) or _split_host(host).suffix:
+        *subdomains, domain = host.removesuffix(suffix).rstrip(".").split(".")
+    else:  # An IP address, or a name on a private network.
+        subdomains = [] if _IPV4.fullmatch(host) else host.split(".")[:-2]
+        domain = host.split(".", len(subdomains))[-1]
+    is_shared = subdomains and not syntax.SUBDOMAIN_HOSTS.isdisjoint((f"{domain}.{suffix}", f"{domain}.*"))
+    owner = subdomains.pop(0) if is_shared else ""
+    return Server(host, tuple(subdomains), domain, suffix, owner)
+
+
+@lru_cache(maxsize=4096)
+def _suffix_beneath(parent: str) -> str:
+    """The public suffix of any host just beneath `parent`, if they share one. Hosts are many, and parents few."""
+    parts = _split_host(f"any.{parent}")
+    return parts.suffix if parts.domain else ""
 
 
 def _decode_label(label: str) -> str:
@@ -133,9 +144,6 @@ def _take_owner(server: Server, steps: list[str]) -> tuple[str, str, int]:
 
 
 def _parse_query(query: str) -> tuple[tuple[str, str], ...]:
-    pairs = (parameter.partition("=") for parameter in query.replace(";", "&").split("&"))
-    return tuple(
-        (unquote_plus(name), unquote_plus(value))
-        for name, _, value in pairs
-        if name and not syntax.IDLE_PARAMETER.fullmatch(name)
-    )
+    parameters = (parameter.partition("=") for parameter in query.replace(";", "&").replace("+", " ").split("&"))
+    pairs = [(name, value) for name, _, value in parameters if name and not syntax.IDLE_PARAMETER.fullmatch(name)]
+    return tuple([(unquote(name), unquote(value)) for name, value in pairs] if "%" in query else pairs)
