@@ -9,17 +9,17 @@ from webdir.pairs import folder_relation, is_super_sub
 
 def super_sub_pairs(graph: SiteGraph) -> list[tuple[Node, Node]]:
     """Each (super-page, sub-page) once, in URL order."""
+    folder_of = {node: urls.folder(node.url) for node in graph.nodes if not node.page.noindex}
     folders: dict[str, list[Node]] = defaultdict(list)
-    for node in graph.nodes:
-        if not node.page.noindex:
-            folders[urls.folder(node.url)].append(node)
+    for node, folder in folder_of.items():
+        folders[folder].append(node)
     pairs = []
-    for nodes in folders.values():
+    for folder, nodes in folders.items():
         targets = {node: {edge.target for edge in node.edges} for node in nodes}
         leader = _leader(nodes, targets)
         # A link's relation depends on the source's folder alone, so each target is judged once for the folder.
-        linked = [target for target in set().union(*targets.values()) if target and not target.page.noindex]
-        relations = {target: folder_relation(leader.url, target.url) for target in linked}
+        within = [t for t in set().union(*targets.values()) if t and folder_of.get(t, "").startswith(folder)]
+        relations = {target: folder_relation(leader.url, target.url) for target in within}
         subs = {
             leads: {target for target, relation in relations.items() if is_super_sub(relation, leads)}
             for leads in (True, False)
