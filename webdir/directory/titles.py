@@ -5,12 +5,14 @@ from collections import Counter
 from urllib.parse import unquote
 
 from webdir.directory.graph import Node, SiteGraph
-from webdir.text.phrases import StopPhrases, bare
+from webdir.text.phrases import StopPhrases, bare, shipped_phrases
 
 MAX_TITLE_LENGTH = 120
 MAX_NAME_LENGTH = 60
 
-_SEPARATOR = re.compile(r"\s+(?:[-–—―－~•·/»>]+|::?)\s+|\s*(?:[|｜]|::|＞|：：)\s*|:\s+|：|\s+[-－](?=[^\W\d])")
+_SEPARATOR = re.compile(
+    r"\s+(?:[-–—―－~•·/»>]+|::?)\s+|\s*(?:[|｜]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|::|＞|：：)\s*|:\s+|：|\s+[-－](?=[^\W\d])"
+)
 
 
 class Titles:
@@ -20,6 +22,7 @@ class Titles:
         self._often = max(3, min(len(pages) // 4, 12))
         self._parts = Counter(part for page in pages for part in {bare(part) for part in _SEPARATOR.split(page.title)})
         self._headings = Counter(heading for page in pages for heading in set(map(bare, page.headings[:4])))
+        self._names = [part for part, count in self._parts.most_common(3) if count >= self._often and len(part) >= 6]
         titles = {page.title for page in pages}
         self._prefixes = self._affixes({tuple(title.split()) for title in titles})
         self._suffixes = self._affixes({tuple(title.split()[::-1]) for title in titles})
@@ -34,6 +37,8 @@ class Titles:
         title = node.page.title
         parts = [part for part in _SEPARATOR.split(title) if bare(part)]
         own = [part for part in parts if self._parts[bare(part)] < self._often]
+        # The site's name in another of its spellings, after the page's own.
+        own = own[:1] + [part for part in own[1:] if not any(name in bare(part) for name in self._names)]
         if not own:
             # "News | Site" on the index, where "A post | News | Site" makes "News" common too.
             rarest = min(parts, key=lambda part: self._parts[bare(part)], default="")
@@ -51,26 +56,24 @@ class Titles:
         """The page's first heading that is not on many other pages too."""
         own = (text for text in node.page.headings[:4] if self._headings[bare(text)] < self._often)
         return next(
-            (text for text in own if self._telling(text) and self._parts[bare(text)] * 2 <= len(self._graph.nodes) + 1),
+            (
+                self._telling(text)
+                for text in own
+                if self._telling(text) and self._parts[bare(text)] * 2 <= len(self._graph.nodes) + 1
+            ),
             "",
         )
 
-    def anchor(self, node: Node) -> str:
-        """The text with which its site most often links to it."""
+    def anchors(self, node: Node) -> list[str]:
+        """The texts with which its site links to it, the most usual first."""
         ranked = sorted(node.anchors.items(), key=lambda anchor: (-anchor[1], anchor[0]))
-        return next((text for text, _ in ranked if self._telling(text)), "")
-
-    def labels(self, node: Node, title: str) -> list[str]:
-        """The commonest short texts of links to it that say something that `title` does not."""
-        ranked = sorted(node.anchors, key=lambda text: (-node.anchors[text], text))
-        others = (text for text in ranked if len(text) <= MAX_NAME_LENGTH and bare(text) not in bare(title))
-        return [text for text in others if self._telling(text)][:3]
+        return [text for text, _ in ranked if self._telling(text) and bare(text) not in shipped_phrases("languages")]
 
     def shown(self, node: Node) -> str:
         """The title to publish."""
         if node in self._graph.starts:
             return self.site_name() if len(self._graph.starts) == 1 else node.page.title or self.site_name()
-        title = self.title(node) or self.heading(node) or self.anchor(node) or node.page.title
+        title = self.title(node) or self.heading(node) or next(iter(self.anchors(node)), "") or node.page.title
         return shortened(title or unquote(node.url.rstrip("/").rpartition("/")[2]), MAX_TITLE_LENGTH)
 
     def site_name(self) -> str:
@@ -81,7 +84,7 @@ class Titles:
         return self._graph.crawl.site.name or shortened(repeated, MAX_NAME_LENGTH) or self._graph.id
 
     def _telling(self, text: str) -> str:
-        return "" if self._stop.drops(text) else text.strip()
+        return "" if self._stop.drops(text) else text.removesuffix("#").removesuffix("¶").strip()
 
 
 def shortened(text: str, limit: int) -> str:

@@ -18,10 +18,23 @@ def bare(text: str) -> str:
 
 
 @cache
+def _languages() -> dict[str, dict[str, list[str]]]:
+    return tomllib.loads(files("webdir.text").joinpath("phrases.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def phrases_by_language(kind: str) -> dict[str, frozenset[str]]:
+    return {code: frozenset(map(bare, lists.get(kind, ()))) for code, lists in _languages().items()}
+
+
+@cache
 def shipped_phrases(kind: str) -> frozenset[str]:
     """One list of `phrases.toml`, in every language."""
-    languages = tomllib.loads(files("webdir.text").joinpath("phrases.toml").read_text(encoding="utf-8"))
-    return frozenset(bare(phrase) for lists in languages.values() for phrase in lists.get(kind, ()))
+    return frozenset().union(*phrases_by_language(kind).values())
+
+
+def folder_for_the_rest(language: str) -> str:
+    return _languages().get(language, {}).get("the_rest", _languages()["en"]["the_rest"])[0]
 
 
 @dataclass(frozen=True, slots=True)

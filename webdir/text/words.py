@@ -22,10 +22,12 @@ class Morpheme(NamedTuple):
     end: int
     """Where it stands in the text, as `tidy` spells that."""
     lemma: str
-    """The dictionary form, in lower case."""
+    """The dictionary form, in lower case. An English verb keeps its ending: "Releasing" is not "Releases"."""
     is_noun: bool
     is_content: bool
     """False for numbers, particles, articles and other words of grammar."""
+    source: str = ""
+    """The word that a Japanese loan word comes from: "member" for メンバー."""
 
 
 def tidy(text: str) -> str:
@@ -69,11 +71,12 @@ def _japanese(run: str, start: int) -> Iterator[Morpheme]:
     for word in japanese_tagger()(run):
         feature, end = word.feature, start + len(word.surface)
         # UniDic glosses loan words after a hyphen: メンバー-member.
-        lemma = (feature.lemma or word.surface).partition("-")[0]
+        lemma, _, source = (feature.lemma or word.surface).partition("-")
         is_noun = feature.pos1 == "名詞" and feature.pos2 != "数詞"
         is_content = feature.pos1 not in _JAPANESE_GRAMMAR and feature.pos2 != "数詞" and lemma != "御"
         # The lemma of a name is its reading, which would make different names one.
-        yield Morpheme(start, end, word.surface if feature.pos2 == "固有名詞" else lemma, is_noun, is_content)
+        lemma = word.surface if feature.pos2 == "固有名詞" else lemma
+        yield Morpheme(start, end, lemma, is_noun, is_content, source.lower() if source.isascii() else "")
         start = end
 
 
@@ -88,4 +91,4 @@ def _word(word: str) -> tuple[str, bool, bool]:
     if not lemmas:
         is_plural = word.isascii() and len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is"))
         return word[:-1] if is_plural else word, True, True
-    return (lemmas.get("NOUN") or lemmas.get("VERB") or (word,))[0], "NOUN" in lemmas, True
+    return lemmas.get("NOUN", (word,))[0], "NOUN" in lemmas, True

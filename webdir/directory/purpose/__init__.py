@@ -1,15 +1,16 @@
 """The `purpose` method: sections, topics, a tree, names. docs/purpose-method.md gives the reasons."""
 
 from collections import Counter
+from statistics import median
 
 from webdir.directory.model import Entry, Folder
-from webdir.directory.purpose.filing import Placement, placements_of, site_kinds
-from webdir.directory.purpose.naming import name_of
-from webdir.directory.purpose.phrasebook import Phrasebook
-from webdir.directory.purpose.sections import SiteSections
-from webdir.directory.purpose.topics import SURE, Topic, discover
+from webdir.directory.purpose.discovery import MIN_PROMINENCE, discover
+from webdir.directory.purpose.filing import file_sections
+from webdir.directory.purpose.naming import catch_all, named
+from webdir.directory.purpose.sections import Section, SiteSections
+from webdir.directory.purpose.topic import Placement, Topic, limit_repeats
 from webdir.directory.purpose.tree import Tree
-from webdir.directory.purpose.vocabulary import Purpose, Vocabulary
+from webdir.directory.purpose.vocabulary import Vocabulary
 from webdir.directory.study import SiteStudy
 from webdir.options import Options
 from webdir.text.phrases import StopPhrases
@@ -22,39 +23,55 @@ class PurposeMethod:
 
     def folders(self, studies: list[SiteStudy]) -> list[Folder]:
         sites = [SiteSections(study, self._stop) for study in studies if study.graph.nodes]
-        phrasebook = Phrasebook(self._vocabulary)
-        kinds, kinds_by_site = site_kinds(sites, phrasebook)
-        known = {key: Topic(purpose) for key, purpose in self._vocabulary.purposes(kinds).items()}
-        for site in sites:
-            for section in site.sections:
-                for key, placement in placements_of(section, site, phrasebook, kinds_by_site[site.id]).items():
-                    (known[key].members if placement.confidence >= SURE else known[key].near_misses).append(placement)
-        topics = [*known.values(), *discover(sites, list(known.values()))]
         language = Counter(site.language for site in sites).most_common(1)[0][0]
-        tree = Tree(topics, Topic(Purpose("more", {"en": "More", "ja": "その他"}, (), "", False)))
+        if len(sites) == 1:
+            topics = named(_own_topics(sites[0]), language)
+            filled = {topic for topic in topics if topic.sites()}
+        else:
+            known = file_sections(sites, self._vocabulary)
+            topics = named([*known, *discover(sites, known)], language)
+            limit_repeats([topic for topic in topics if topic.is_shared()])
+            filled = {topic for topic in topics if topic.is_shared()}
+        for topic in set(topics) - filled:
+            topic.withdraw()
+        return _folders(Tree(topics, filled, catch_all(topics, language)), sites)
 
-        def folder(topic: Topic) -> Folder:
-            entries = [_entry(placement) for placement in topic.chosen()]
-            children = sorted(tree.children(topic), key=tree.weight, reverse=True)
-            return Folder(
-                name_of(topic, language),
-                topic.purpose.key if topic.purpose else "",
-                entries,
-                [folder(child) for child in children],
-                candidates=[_entry(p) for p in topic.near_misses if p.section.url],
-            )
 
-        return [folder(topic) for topic in sorted(tree.children(None), key=tree.weight, reverse=True)]
+def _own_topics(site: SiteSections) -> list[Topic]:
+    """With nothing to compare it with, a site's sections are the topics, and its own tree is the tree."""
+    return [
+        Topic(members=[Placement(section, section.prominence, [f"it is {section.place}"])])
+        for section in site.sections
+        if section.labels and section.prominence >= MIN_PROMINENCE
+    ]
+
+
+def _folders(tree: Tree, sites: list[SiteSections]) -> list[Folder]:
+    """The top folders stand in the order of the sites' menus, and the rest by their weight."""
+    children, weights = tree.children(), tree.weights()
+    positions: dict[Section, float] = {}
+    for site in sites:
+        in_menu = [section for section in site.sections if section.url and section.prominence >= 0.85]
+        positions |= {section: index / len(in_menu) for index, section in enumerate(in_menu)}
+
+    def position(topic: Topic) -> float:
+        members = topic.members if topic.sites() else [one for child in children[topic] for one in child.members]
+        return 2 if topic.is_catch_all else median([positions.get(one.section, 1) for one in members] or [1])
+
+    def folder(topic: Topic) -> Folder:
+        return Folder(
+            topic.name,
+            id=topic.purpose.key if topic.purpose else "",
+            entries=[_entry(placement) for placement in topic.chosen()],
+            folders=[folder(child) for child in sorted(children[topic], key=lambda child: -weights[child])],
+            synonyms=topic.synonyms(),
+            candidates=[_entry(placement) for placement in topic.candidates()],
+        )
+
+    return [folder(topic) for topic in sorted(children[None], key=position)]
 
 
 def _entry(placement: Placement) -> Entry:
-    section = placement.section
-    return Entry(
-        section.url,
-        section.site,
-        section.title,
-        section.kind,
-        round(min(placement.confidence, 1), 2),
-        placement.evidence,
-        section.variants + section.items,
-    )
+    section, confidence = placement.section, round(min(placement.confidence, 1.0), 2)
+    folded = section.variants + section.items
+    return Entry(section.url, section.site, section.title, section.kind, confidence, list(placement.evidence), folded)

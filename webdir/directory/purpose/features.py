@@ -2,49 +2,74 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from webdir.directory.purpose.linkage import unit_rows
 from webdir.directory.purpose.sections import Section
-from webdir.directory.purpose.terms import terms
+from webdir.directory.purpose.terms import sources, terms
 from webdir.text.words import JAPANESE
 
-LABEL_SHARE = 0.72
-"""Of a similarity, the part that comes from labels. The rest is from the text."""
+LABELS, ADDRESS, TEXT = 0.5, 0.15, 0.35
+"""The shares of a similarity. The URL has one of its own, since it is often in English where the labels are not."""
 STEM_LENGTH = 5
 """Words that begin alike are mostly akin, in any language with endings: sponsor, sponsorship, sponsoring."""
-BODY_LENGTH = 700
+BODY_LENGTH = 400
 MINOR_WORD = 0.25
-MENU_HEADING = 0.2
+MENU_HEADING = 0.3
+MAX_HEADINGS = 8
+MAX_LINKS = 30
+MAX_JOINED_WORDS = 4
 
 _BODY_TERM = re.compile(rf"(?=([{JAPANESE}]{{2}}))|\b([^\W\d_{JAPANESE}]{{3,{STEM_LENGTH}}})")
 
 
-def vectors(sections: list[Section], own_words: Mapping[str, frozenset[str]]) -> sparse.csr_array:
-    """A row for each section, such that the product of two rows is their similarity, from 0 to 1."""
-    sites = [section.site for section in sections]
-    labels = _weighted([_label_terms(section, own_words[section.site]) for section in sections], sites)
-    bodies = _weighted([_body_terms(section) for section in sections], sites)
-    return sparse.hstack([labels * LABEL_SHARE**0.5, bodies * (1 - LABEL_SHARE) ** 0.5], format="csr")
+class Facet(NamedTuple):
+    """A section, or one of the two things that its label joins."""
+
+    section: Section
+    without: frozenset[str] = frozenset()
+    """The words of the other thing."""
 
 
-def _label_terms(section: Section, own_words: frozenset[str]) -> dict[str, float]:
+def facets_of(section: Section) -> list[Facet]:
+    """For "Call for Posters & Demos", that is "Call for Posters" and "Call for Demos"."""
+    words, _, joint = terms(section.labels[0].text)
+    if not joint or len(words) > MAX_JOINED_WORDS:
+        return [Facet(section)]
+    return [Facet(section, frozenset(words[joint:])), Facet(section, frozenset(words[joint - 1 : joint]))]
+
+
+def vectors(facets: list[Facet], own_words: Mapping[str, frozenset[str]]) -> sparse.csr_array:
+    """A row for each facet, such that the product of two rows is their similarity, from 0 to 1."""
+    labels, addresses, texts = [], [], []
+    for section, without in facets:
+        named = [(label.text, label.weight) for label in section.labels]
+        named += [(text, MENU_HEADING) for text in section.above[-1:]]
+        addressed = [(label.text, 1.0) for label in section.labels if label.source in ("URL", "translated title")]
+        labels.append(_label_terms(named, own_words[section.site], without))
+        addresses.append(_label_terms(addressed, own_words[section.site], without) or labels[-1])
+        texts.append(_body_terms(section))
+    blocks = [_weighted(labels) * LABELS**0.5, _weighted(addresses) * ADDRESS**0.5, _weighted(texts) * TEXT**0.5]
+    return sparse.hstack(blocks, format="csr")
+
+
+def _label_terms(
+    texts: list[tuple[str, float]], own_words: frozenset[str], without: frozenset[str]
+) -> dict[str, float]:
     found: dict[str, float] = defaultdict(float)
-    texts = [(label.text, label.weight) for label in section.labels] + [
-        (text, MENU_HEADING) for text in section.above[-1:]
-    ]
     for text, weight in texts:
         words, minor, _ = terms(text)
-        for word in words:
-            share = (
-                weight
-                / len(words) ** 0.5
-                * (MINOR_WORD if (word in minor or word in own_words) and len(words) > 1 else 1)
-            )
-            found[word] += share / 2
-            found[f"{word[:STEM_LENGTH]}…"] += share
+        for word in (*words, *sources(text)):
+            if word not in without:
+                is_minor = (word in minor or word in own_words) and len(words) > 1
+                share = weight / len(words) ** 0.5 * (MINOR_WORD if is_minor else 1)
+                found[word] += share
+                found[f"{word[:STEM_LENGTH]}…"] += share
     return found
 
 
@@ -52,13 +77,15 @@ def _body_terms(section: Section) -> dict[str, float]:
     if not section.node:
         return {}
     page = section.node.page
-    text = " ".join([*page.headings[:8], page.text[:BODY_LENGTH]]).lower()
-    return {
-        term: count**0.5 for term, count in Counter(pair or stem for pair, stem in _BODY_TERM.findall(text)).items()
-    }
+    text = " ".join([*page.headings[:MAX_HEADINGS], page.text[:BODY_LENGTH]]).lower()
+    found = [pair or stem for pair, stem in _BODY_TERM.findall(text)]
+    # A list of documents is like another list of documents, whatever their titles.
+    own_links = (edge.link for edge in section.node.edges if edge.link.region == "body" and edge.pages <= 2)
+    found += [f"<{link.kind}>" for link in islice(own_links, MAX_LINKS)]
+    return {term: count**0.5 for term, count in Counter(found).items()}
 
 
-def _weighted(rows: list[dict[str, float]], sites: Iterable[str]) -> sparse.csr_array:
+def _weighted(rows: list[dict[str, float]]) -> sparse.csr_array:
     """TF-IDF rows of length 1."""
     columns: dict[str, int] = {}
     indices = np.array([columns.setdefault(term, len(columns)) for row in rows for term in row], dtype=np.int32)
@@ -66,6 +93,4 @@ def _weighted(rows: list[dict[str, float]], sites: Iterable[str]) -> sparse.csr_
     starts = np.cumsum([0, *map(len, rows)])
     frequency = np.bincount(indices, minlength=len(columns))
     values *= np.log(1 + len(rows) / np.maximum(frequency, max(2, len(rows) / 100)))[indices]
-    matrix = sparse.csr_array((values, indices, starts), shape=(len(rows), len(columns)))
-    lengths = np.sqrt((matrix * matrix).sum(axis=1))
-    return sparse.diags_array(1 / np.maximum(lengths, 1e-9)) @ matrix
+    return unit_rows(sparse.csr_array((values, indices, starts), shape=(len(rows), len(columns))))

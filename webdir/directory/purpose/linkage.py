@@ -1,20 +1,20 @@
-"""Average-linkage clustering across sites, in time that grows with the number of sections and not its square."""
+"""Centroid clustering across sites, in time that grows with the number of sections and not its square."""
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-SAME_SITE = 0.2
+SAME_SITE = 0.1
 """What similarity is worth between clusters that draw on the same sites: a site seldom has one purpose twice."""
 PARTNERS = 48
 """Through any one term, a cluster is compared with only this many others: those in which the term weighs most."""
 MAX_ROUNDS = 60
 CHUNK = 2000
 
-Labels = NDArray[np.intp]
+Numbers = NDArray[np.intp]
 
 
-def agglomerate(vectors: sparse.csr_array, sites: Labels, clusters: Labels, fixed: int, threshold: float) -> Labels:
+def agglomerate(vectors: sparse.csr_array, sites: Numbers, clusters: Numbers, fixed: int, threshold: float) -> Numbers:
     """Merge clusters that are each other's nearest, until none are more similar than `threshold`.
 
     `clusters` gives each row's first cluster. The first `fixed` of those may grow, but keep their numbers and
@@ -22,10 +22,10 @@ def agglomerate(vectors: sparse.csr_array, sites: Labels, clusters: Labels, fixe
     """
     for _ in range(MAX_ROUNDS):
         count = int(clusters.max(initial=-1)) + 1
-        members = _indicator(clusters, np.arange(len(clusters)), count, len(clusters))
-        means = sparse.diags_array(1 / np.maximum(members.sum(axis=1), 1)) @ members @ vectors
-        drawn_on = _indicator(clusters, sites, count, int(sites.max(initial=0)) + 1)
-        nearest = _nearest(means, drawn_on, fixed, threshold)
+        members = indicator(clusters, np.arange(len(clusters)), count, len(clusters))
+        centroids = unit_rows(members @ vectors)
+        drawn_on = indicator(clusters, sites, count, int(sites.max(initial=0)) + 1)
+        nearest = _nearest(centroids, drawn_on, fixed, threshold)
         numbers = np.arange(count)
         mutual = (nearest >= 0) & (nearest[nearest] == numbers)
         if not mutual.any():
@@ -35,41 +35,47 @@ def agglomerate(vectors: sparse.csr_array, sites: Labels, clusters: Labels, fixe
     return clusters
 
 
-def _indicator(rows: Labels, columns: Labels, height: int, width: int) -> sparse.csr_array:
+def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
+    return sparse.diags_array(1 / np.maximum(np.sqrt((matrix * matrix).sum(axis=1)), 1e-9)) @ matrix
+
+
+def indicator(rows: Numbers, columns: Numbers, height: int, width: int) -> sparse.csr_array:
     return (sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=(height, width)) > 0).astype(np.float64)
 
 
-def _nearest(means: sparse.csr_array, drawn_on: sparse.csr_array, fixed: int, threshold: float) -> Labels:
-    """The product of two clusters' means is the average similarity of their members."""
-    ones, others = _candidate_pairs(means, threshold)
+def _nearest(centroids: sparse.csr_array, drawn_on: sparse.csr_array, fixed: int, threshold: float) -> Numbers:
+    """For each cluster, the most similar other one, or -1."""
+    ones, others = _candidate_pairs(centroids, threshold)
     ones, others = ones[others >= fixed], others[others >= fixed]
     site_counts = drawn_on.sum(axis=1)
     overlap = _row_products(drawn_on, ones, others) / np.minimum(site_counts[ones], site_counts[others])
-    similarity = np.round(_row_products(means, ones, others) * (1 - (1 - SAME_SITE) * overlap), 9)
+    similarity = np.round(_row_products(centroids, ones, others) * (1 - (1 - SAME_SITE) * overlap), 9)
     close = similarity > threshold
     ones, others = np.concatenate([ones[close], others[close]]), np.concatenate([others[close], ones[close]])
     order = np.lexsort((-others, np.tile(similarity[close], 2)))
-    nearest = np.full(means.shape[0], -1)
+    nearest = np.full(centroids.shape[0], -1)
     nearest[ones[order]] = others[order]  # the last assignment to each, its best, stands
     return nearest
 
 
-def _candidate_pairs(means: sparse.csr_array, threshold: float) -> tuple[Labels, Labels]:
-    entries = means.tocoo()
+def _candidate_pairs(centroids: sparse.csr_array, threshold: float) -> tuple[Numbers, Numbers]:
+    entries = centroids.tocoo()
     order = np.lexsort((-entries.data, entries.col))
     columns = entries.col[order]
     kept = order[np.arange(len(order)) - np.searchsorted(columns, columns) < PARTNERS]
-    leading = sparse.csr_array((entries.data[kept], (entries.col[kept], entries.row[kept])), shape=means.shape[::-1])
+    leading = sparse.csr_array(
+        (entries.data[kept], (entries.col[kept], entries.row[kept])), shape=centroids.shape[::-1]
+    )
     pairs = []
-    for start in range(0, means.shape[0], CHUNK):
-        rough = (means[start : start + CHUNK] @ leading).tocoo()
+    for start in range(0, centroids.shape[0], CHUNK):
+        rough = (centroids[start : start + CHUNK] @ leading).tocoo()
         ones, others = rough.row[rough.data > threshold / 2] + start, rough.col[rough.data > threshold / 2]
-        pairs.append(np.minimum(ones, others).astype(np.intp) * means.shape[0] + np.maximum(ones, others))
-    ones, others = np.divmod(np.unique(np.concatenate(pairs)), means.shape[0])
+        pairs.append(np.minimum(ones, others).astype(np.intp) * centroids.shape[0] + np.maximum(ones, others))
+    ones, others = np.divmod(np.unique(np.concatenate(pairs)), centroids.shape[0])
     return ones[ones != others], others[ones != others]
 
 
-def _row_products(matrix: sparse.csr_array, ones: Labels, others: Labels) -> NDArray[np.float64]:
+def _row_products(matrix: sparse.csr_array, ones: Numbers, others: Numbers) -> NDArray[np.float64]:
     chunks = [
         (matrix[ones[start : start + CHUNK]] * matrix[others[start : start + CHUNK]]).sum(axis=1)
         for start in range(0, len(ones), CHUNK)

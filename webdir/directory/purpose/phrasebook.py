@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from webdir.directory.purpose.terms import Terms, terms
-from webdir.directory.purpose.vocabulary import EVERY_SITE, Vocabulary
+from webdir.directory.purpose.vocabulary import EVERY_SITE, USUAL_KIND, Vocabulary
 from webdir.text.phrases import bare
 
 VAGUE = 0.7
@@ -17,6 +17,10 @@ MINOR_WORD = 0.12
 """What a filler or a word of the site's own name counts, against 1 for any other word that a phrase leaves over."""
 NOT_THE_HEAD = 0.75
 """For a phrase that only qualifies the label's last word: "Grants FAQ" is less about grants than about questions."""
+INFLECTED = 0.94
+"""For the same words in another form or order: "Faculty" is nearer to "faculty" than to "faculties"."""
+OTHER_KIND = 0.5
+"""For a phrase of a kind of site that this one shows no sign of being."""
 MAX_WORDS = 9
 
 
@@ -62,7 +66,13 @@ class Phrasebook:
         whole = [Match(phrase, 1) for phrase in self._by_letters.get(bare(label), ()) if phrase not in within]
         if whole and not any(len(phrase.words) == len(label_terms.words) for phrase in within):
             return whole
-        return whole + _fitted(within, label_terms, label_terms.minor | own_words)
+        fitted = _fitted(within, label_terms, label_terms.minor | own_words)
+        return whole + [
+            match._replace(fit=match.fit * INFLECTED)
+            if match.fit == 1 and not match.phrase.is_open and bare(match.phrase.text) != bare(label)
+            else match
+            for match in fitted
+        ]
 
     def matches_under(self, label: str, above: str) -> list[Match]:
         """Phrases that a label makes only with its menu's heading: "Workshops" under "Calls"."""
@@ -77,6 +87,9 @@ class Phrasebook:
             and phrase.words - own
             and phrase.words - heading
         ]
+
+    def named_exactly(self, text: str) -> list[str]:
+        return [phrase.purpose for phrase in self._by_letters.get(bare(text), ()) if phrase.weight == 1]
 
     def _within(self, words: Iterable[str]) -> list[Phrase]:
         present = set(words)
@@ -119,7 +132,7 @@ def _fitted(phrases: list[Phrase], label: Terms, minor: frozenset[str]) -> list[
                 and 0 < len(left) <= 3
                 and (not phrase.words <= minor or named.isdisjoint(left))
             )
-        elif label.is_compound and phrase in telling:
+        elif label.joint and phrase in telling:
             # Each purpose of "Venue and Hotels" is the label's, the first a little more.
             unknown = size(word for word in left if word not in named)
             fit = (
@@ -131,16 +144,23 @@ def _fitted(phrases: list[Phrase], label: Terms, minor: frozenset[str]) -> list[
             fit = len(phrase.words) / (len(phrase.words) + size(left))
             fit = fit**0.75 if head in phrase.words or head is None else fit * NOT_THE_HEAD
         if fit:
-            found.append(Match(phrase, fit, label.is_compound and bool(left)))
+            found.append(Match(phrase, fit, bool(label.joint and left)))
     return found
 
 
 def strongest(matches: Iterable[Match], kinds: Mapping[str, float]) -> dict[str, tuple[float, Match]]:
     """For each purpose, its best match and the score of that on a site of these kinds."""
+    scored = [(match.fit * match.phrase.weight * _relevance(match.phrase.kind, kinds), match) for match in matches]
+    scored.sort(key=lambda pair: -pair[0])
     best: dict[str, tuple[float, Match]] = {}
-    for match in matches:
-        phrase = match.phrase
-        score = match.fit * phrase.weight * (0.55 + 0.45 * kinds.get(phrase.kind, 0) if phrase.kind else 0.95)
-        if score > best.get(phrase.purpose, (0,))[0]:
-            best[phrase.purpose] = score, match
+    for score, match in scored:
+        # Once a phrase explains the words, what they mean in another form or on another kind of site is beside the point.
+        leader = scored[0][1]
+        is_remote = match.fit < leader.fit or kinds.get(match.phrase.kind, not match.phrase.kind) < USUAL_KIND / 2
+        if match is leader or not (match.phrase.words == leader.phrase.words and is_remote):
+            best.setdefault(match.phrase.purpose, (score, match))
     return best
+
+
+def _relevance(kind: str, kinds: Mapping[str, float]) -> float:
+    return 0.95 if kind == EVERY_SITE else OTHER_KIND + (1 - OTHER_KIND) * kinds.get(kind, 0) ** 0.5

@@ -1,7 +1,7 @@
 """A site's sections: the pages, and the links in its menus, that an editor would think of filing."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from webdir.directory.model import EntryKind, Folded
 from webdir.directory.outline import is_sitewide
 from webdir.directory.purpose.items import find_items
 from webdir.directory.purpose.terms import terms
-from webdir.directory.purpose.variants import find_variants, language_of
+from webdir.directory.purpose.variants import find_variants, language_of, site_language
 from webdir.directory.study import SiteStudy
 from webdir.text.phrases import StopPhrases, bare, shipped_phrases
 
@@ -58,8 +58,8 @@ class SiteSections:
         self._site, self._graph, self._stop = site, site.graph, stop
         self.id = site.graph.id
         self.own_words = self._own_words()
-        self.language = language_of(site.graph.starts[0]) if site.graph.starts else ""
-        self._variants = find_variants(site.graph)
+        self.language = site_language(site.graph)
+        self._variants = find_variants(site.graph, self.language)
         self._home_depth = self._find_home_depth()
         self._home_links = self._find_home_links()
         self._items = find_items(site, {edge.target for edge in self._home_links if is_sitewide(edge, site.graph)})
@@ -89,9 +89,7 @@ class SiteSections:
         ranked = {
             node: self._prominence(node, from_home.get(node, []))
             for node in self._site.parents
-            if self._home_depth <= node.depth <= self._home_depth + 3
-            and node not in self._variants
-            and node not in self._graph.starts
+            if 0 < node.depth <= self._home_depth + 3 and node not in self._variants
         }
         chosen = set(sorted(ranked, key=lambda node: -ranked[node][0])[:MAX_SECTIONS])
         pages = {
@@ -116,7 +114,7 @@ class SiteSections:
             value, place = 0.78, "in a sub-menu"
         else:
             value, place = 0.7 if clicks <= 2 else 0.5, f"{clicks} clicks from the home page"
-        if self.language != language_of(node) and not menus:
+        if self.language != language_of(node, self.language) and not menus:
             value *= 0.85
         return value * self._items.get(node, 1), place
 
@@ -149,13 +147,17 @@ class SiteSections:
             for edge in menus
             if (text := _menu_text(edge, self._above(edge))) and not self._stop.drops(text)
         ]
+        named = list({text: (edge, text) for edge, text in reversed(named)}.values())[::-1][:3]
         labels = [
             Label("menu label", text, MENU if index == 0 and "#" not in edge.link.url else ANCHOR)
-            for index, (edge, text) in enumerate(named[:3])
+            for index, (edge, text) in enumerate(named)
         ]
         labels += [Label("title", titles.title(node), TITLE), Label("heading", titles.heading(node), HEADING)]
-        if not named and (anchor := titles.anchor(node)):
-            labels.append(Label("link text", anchor, TITLE))
+        anchors = [text for text in titles.anchors(node) if text not in (label.text for label in labels[: len(named)])]
+        labels += [
+            Label("link text", text, weight)
+            for text, weight in zip(anchors, () if named else (TITLE, ANCHOR), strict=False)
+        ]
         labels.append(Label("URL", _slug(node.url, self.id), ADDRESS))
         return [
             label
@@ -179,12 +181,17 @@ class SiteSections:
             if node in self._variants and (section := pages.get(self._variants[node][0])):
                 reason = self._variants[node][1]
                 section.variants.append(
-                    Folded(node.url, titles.shown(node), reason, language_of(node) if reason == "translation" else "")
+                    Folded(
+                        node.url,
+                        titles.shown(node),
+                        reason,
+                        language_of(node, self.language) if reason == "translation" else "",
+                    )
                 )
                 if (
                     reason == "translation"
                     and len(section.variants) <= 2
-                    and (text := titles.title(node) or titles.anchor(node))
+                    and (text := titles.title(node) or titles.heading(node))
                 ):
                     section.labels.append(Label("translated title", text, TRANSLATED))
             elif node in self._items and node not in self._variants and parent and (section := pages.get(parent)):

@@ -21,23 +21,31 @@ class Terms(NamedTuple):
     """In order, without numbers and articles."""
     minor: frozenset[str]
     """Those of them that say little: words of grammar and fillers."""
-    is_compound: bool
-    """Whether it joins several things, as "Venue & Hotels" does."""
+    joint: int = 0
+    """Where it joins several things, as "Venue & Hotels" does, the number of words before the last of them."""
 
 
 @lru_cache(maxsize=1 << 17)
 def terms(label: str) -> Terms:
-    words, minor = [], set()
-    is_compound = bool(_JOINING_MARK.search(tidy(label)))
+    words: list[str] = []
+    minor, joint, end, plain = set(), 0, 0, tidy(label)
     for morpheme in morphemes(label):
         word = _spelled(morpheme.lemma)
-        if word in _listed("joiners"):
-            is_compound = True
-        elif word not in _listed("articles") and not word.isdigit():
+        if word in _listed("joiners") or _JOINING_MARK.search(plain, end, morpheme.start):
+            joint = len(words)
+        end = morpheme.end
+        is_silent = word in _listed("joiners") or word in _listed("articles") or (words and word in _listed("linkers"))
+        if not is_silent and not word.isdigit() and word not in words:
             words.append(word)
             if not morpheme.is_content or word in _listed("fillers"):
                 minor.add(word)
-    return Terms(tuple(dict.fromkeys(words)), frozenset(minor), is_compound)
+    return Terms(tuple(words), frozenset(minor), joint if joint < len(words) else 0)
+
+
+@lru_cache(maxsize=1 << 17)
+def sources(label: str) -> tuple[str, ...]:
+    """The terms from which the label's loan words come."""
+    return tuple(word for morpheme in morphemes(label) if morpheme.source for word in terms(morpheme.source).words)
 
 
 @cache

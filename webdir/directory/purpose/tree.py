@@ -1,106 +1,117 @@
-"""From topics to a tree that is two or three levels deep."""
+"""From topics to a tree of about ten top folders, two or three levels deep."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from webdir.directory.purpose.sections import Section
-from webdir.directory.purpose.topics import Topic
+from webdir.directory.purpose.topic import Topic
 
 MAX_DEPTH = 3
 FEWEST_TOP, MOST_TOP = 5, 13
+MAJORITY = 0.35
+"""The share of a topic's sites that must put it under another. Many sites have a flat menu, and so no opinion."""
 
 
 class Tree:
-    def __init__(self, topics: list[Topic], catch_all: Topic) -> None:
-        self.parents: dict[Topic, Topic | None] = dict.fromkeys(topics)
-        self._votes = _votes(topics)
+    def __init__(self, topics: list[Topic], filled: set[Topic], catch_all: Topic) -> None:
+        """`filled` are the topics with pages to show. Any other is kept only if it groups several that are."""
+        self._parents: dict[Topic, Topic | None] = dict.fromkeys(topics)
+        self._filled, self._votes = filled, _votes(topics)
         by_key = {topic.purpose.key: topic for topic in topics if topic.purpose}
         for topic in topics:
             if topic.purpose and (parent := by_key.get(topic.purpose.parent)):
                 self._attach(topic, parent)
-        self._attach_by_vote([topic for topic in topics if not topic.purpose], share=0.35, least=2)
+        offers = self._offers()
+        for share, topic, parent in offers:
+            if share >= MAJORITY and not self._parents[topic]:
+                self._attach(topic, parent)
         self._prune()
-        self._limit_top(catch_all)
+        self._limit_top(offers, catch_all)
         self._prune()
         self._spread_top()
 
-    def children(self, parent: Topic | None) -> list[Topic]:
-        return [topic for topic, its_parent in self.parents.items() if its_parent is parent]
+    def children(self) -> dict[Topic | None, list[Topic]]:
+        children = defaultdict(list)
+        for topic, parent in self._parents.items():
+            children[parent].append(topic)
+        return children
+
+    def weights(self) -> Counter[Topic]:
+        """For each topic, how many times a site has a page in it or beneath it."""
+        weights: Counter[Topic] = Counter()
+        for topic in self._parents:
+            weights.update(dict.fromkeys([topic, *self._ancestors(topic)], len(topic.sites())))
+        return weights
 
     def _ancestors(self, topic: Topic) -> list[Topic]:
         found = []
-        while parent := self.parents[topic]:
+        while parent := self._parents[topic]:
             found.append(topic := parent)
         return found
 
     def _attach(self, topic: Topic, parent: Topic) -> bool:
-        if topic is parent or topic in self._ancestors(parent):
-            return False
-        self.parents[topic] = parent
-        return True
+        if can := topic is not parent and topic not in self._ancestors(parent):
+            self._parents[topic] = parent
+        return can
 
-    def _attach_by_vote(self, topics: list[Topic], share: float, least: int) -> None:
+    def _offers(self) -> list[tuple[float, Topic, Topic]]:
+        """The parents that the sites propose for the discovered topics, the most widely proposed first."""
         offers = [
-            (count, topic, parent)
-            for topic in topics
-            for parent, count in self._votes[topic].most_common()
-            if parent in self.parents and count >= max(min(least, len(topic.sites()) / 2), share * len(topic.sites()))
+            (count / len({placement.section.site for placement in topic.members}), topic, parent)
+            for topic, votes in self._votes.items()
+            if not topic.purpose
+            for parent, count in votes.items()
         ]
-        for _, topic, parent in sorted(offers, key=lambda offer: -offer[0]):
-            if not self.parents[topic]:
-                self._attach(topic, parent)
+        return sorted(offers, key=lambda offer: -offer[0])
 
     def _prune(self) -> None:
-        """Drop the folders that fewer than two sites fill, and those that would only lead to one other."""
-        for topic in sorted(self.parents, key=lambda topic: -len(self._ancestors(topic))):
-            if len(topic.sites()) < 2 and len(children := self.children(topic)) < 2:
-                for child in children:
-                    self.parents[child] = self.parents[topic]
-                del self.parents[topic]
-        for topic in sorted(self.parents, key=lambda topic: len(self._ancestors(topic))):
+        """Drop what is empty or only leads to one other folder, and lift what is too deep or in a chain."""
+        children = self.children()
+        for topic in sorted(self._parents, key=lambda topic: -len(self._ancestors(topic))):
+            if topic not in self._filled and len(children[topic]) < 2:
+                parent = self._parents.pop(topic)
+                children[parent].remove(topic)
+                children[parent] += children[topic]
+                self._parents |= dict.fromkeys(children[topic], parent)
+        for topic in sorted(self._parents, key=lambda topic: len(self._ancestors(topic))):
             above = self._ancestors(topic)
-            is_chain = len(above) > 1 and len(self.children(above[0])) == len(self.children(above[1])) == 1
-            if len(above) >= MAX_DEPTH or is_chain:
-                self.parents[topic] = above[1]
+            if len(above) >= MAX_DEPTH or (len(above) > 1 and len(children[above[0]]) == len(children[above[1]]) == 1):
+                children[above[0]].remove(topic)
+                children[above[1]].append(topic)
+                self._parents[topic] = above[1]
+        if any(topic not in self._filled and len(children[topic]) < 2 for topic in self._parents):
+            self._prune()
 
-    def weight(self, topic: Topic) -> int:
-        return len(topic.sites()) + sum(map(self.weight, self.children(topic)))
-
-    def _surplus(self) -> list[Topic]:
-        return sorted(self.children(None), key=self.weight, reverse=True)[MOST_TOP - 1 :]
-
-    def _limit_top(self, catch_all: Topic) -> None:
-        if len(self.children(None)) > MOST_TOP:
-            self._attach_by_vote([topic for topic in self.children(None) if not topic.purpose], share=0.2, least=1)
-        if len(self.children(None)) > MOST_TOP:
-            surplus = self._surplus()
-            self.parents[catch_all] = None
-            self.parents |= dict.fromkeys(surplus, catch_all)
+    def _limit_top(self, offers: list[tuple[float, Topic, Topic]], catch_all: Topic) -> None:
+        """Too many top folders: a minority's vote will do, and what is still left over goes into one folder."""
+        top = dict.fromkeys(self.children()[None])
+        for _, topic, parent in offers:
+            if len(top) > MOST_TOP and topic in top and parent in self._parents and self._attach(topic, parent):
+                del top[topic]
+        if len(top) > MOST_TOP:
+            lightest = sorted(top, key=self.weights().__getitem__, reverse=True)[MOST_TOP - 1 :]
+            self._parents |= {catch_all: None} | dict.fromkeys(lightest, catch_all)
 
     def _spread_top(self) -> None:
-        """With few top folders, the weightiest second-level ones move up."""
-        while len(top := self.children(None)) < FEWEST_TOP:
-            if not (below := [child for topic in top for child in self.children(topic)]):
+        """Too few: the weightiest of the second level move up."""
+        while len((children := self.children())[None]) < FEWEST_TOP:
+            if not (below := [child for topic in children[None] for child in children[topic]]):
                 return
-            self.parents[max(below, key=self.weight)] = None
+            self._parents[max(below, key=self.weights().__getitem__)] = None
             self._prune()
 
 
 def _votes(topics: list[Topic]) -> Mapping[Topic, Counter[Topic]]:
     """For each topic, on how many sites its section lies beneath a section of each other topic."""
-    topic_of: dict[Section, Topic] = {}
-    for topic in topics:
-        for placement in topic.members:
-            topic_of.setdefault(placement.section, topic)
-    votes: dict[Topic, Counter[Topic]] = defaultdict(Counter)
+    topic_of: dict[Section, Topic] = {one.section: topic for topic in reversed(topics) for one in topic.members}
+    votes = {}
     for topic in topics:
         voters = {}
         for placement in topic.members:
             parent = placement.section.parent
-            for _ in range(2):
-                if parent and topic_of.get(parent, topic) is topic:
-                    parent = parent.parent
+            if parent and topic_of.get(parent, topic) is topic:
+                parent = parent.parent
             if parent and topic_of.get(parent, topic) is not topic:
                 voters[placement.section.site, topic_of[parent]] = None
-        votes[topic].update(parent for _, parent in voters)
+        votes[topic] = Counter(parent for _, parent in voters)
     return votes

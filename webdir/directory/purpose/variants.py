@@ -1,7 +1,7 @@
 """Pages that repeat another: its translations and its duplicates."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 
@@ -10,22 +10,24 @@ from scipy.cluster.hierarchy import DisjointSet
 from webdir.directory.graph import Node, SiteGraph
 from webdir.directory.identity import shows_the_same
 from webdir.directory.model import FoldReason
+from webdir.text.language import HAN, language
 from webdir.text.phrases import bare, shipped_phrases
 
 MIN_DUPLICATE_LENGTH = 80
+SAMPLED_PAGES = 9
 
 
-def find_variants(graph: SiteGraph) -> dict[Node, tuple[Node, FoldReason]]:
+def find_variants(graph: SiteGraph, home_language: str) -> dict[Node, tuple[Node, FoldReason]]:
     """For each page that repeats another, that other: the one nearest the start page, in the start page's language."""
     groups = DisjointSet(graph.nodes)
     for one, other in (*_declared(graph), *_switched(graph), *_marked(graph), *_duplicates(graph)):
         groups.merge(one, other)
-    home_language = language_of(graph.starts[0]) if graph.starts else ""
 
     def preference(node: Node) -> tuple[object, ...]:
         return (
             node.page.noindex,
-            language_of(node) != home_language,
+            min(node.depth, 2),
+            language_of(node, home_language) != home_language,
             node.depth,
             -node.anchors.total(),
             len(node.url),
@@ -36,14 +38,24 @@ def find_variants(graph: SiteGraph) -> dict[Node, tuple[Node, FoldReason]]:
     for group in groups.subsets():
         first, *rest = sorted(group, key=preference) if len(group) > 1 else group
         for node in rest:
-            variants[node] = first, "duplicate" if language_of(node) == language_of(first) else "translation"
+            variants[node] = (
+                first,
+                "duplicate" if language_of(node, home_language) == language_of(first, home_language) else "translation",
+            )
     return variants
 
 
-def language_of(node: Node) -> str:
-    """The language that the URL marks or the page declares. Themes declare Japanese on pages that have none."""
-    declared = node.page.language.partition("-")[0]
-    return "en" if not declared or (declared == "ja" and node.page.text.isascii()) else declared
+def language_of(node: Node, site_language: str = "") -> str:
+    code = language(node.page.text, node.page.language)
+    return (site_language if site_language in ("ja", "ko") else "zh") if code == HAN else code
+
+
+def site_language(graph: SiteGraph) -> str:
+    """That of the pages nearest the start. The start page itself may be a bare frameset or a choice of languages."""
+    nearest = sorted((node for node in graph.nodes if node.page.text), key=lambda node: node.depth)[:SAMPLED_PAGES]
+    codes = Counter(language(node.page.text, node.page.language) for node in nearest)
+    codes["ja" if codes["ja"] else "zh"] += codes.pop(HAN, 0)
+    return codes.most_common(1)[0][0]
 
 
 def _declared(graph: SiteGraph) -> Iterator[tuple[Node, Node]]:

@@ -30,6 +30,7 @@ class Statement:
     kind: str
     names: dict[str, str]
     synonyms: dict[str, tuple[str, ...]]
+    cues: tuple[str, ...]
     parent: str | None
     """Empty for a top folder, and None where the file does not say."""
     is_kind_of_parent: bool
@@ -41,17 +42,17 @@ class Statement:
 class Purpose:
     key: str
     names: dict[str, str]
-    synonyms: tuple[str, ...]
-    parent: str
-    is_kind_of_parent: bool
+    synonyms: tuple[str, ...] = ()
+    cues: tuple[str, ...] = ()
+    """Words in the text of such a page, in lower case."""
+    parent: str = ""
+    is_kind_of_parent: bool = False
     """Then its page can answer for a site that has none for the parent: "Faculty" for "People"."""
 
 
 class Vocabulary:
     def __init__(self, statements: Iterable[Statement]) -> None:
-        statements = list(statements)
-        off = {statement.key for statement in statements if statement.is_off}
-        self.statements = [statement for statement in statements if statement.key not in off]
+        self.statements = list(statements)
 
     @classmethod
     def load(cls, *, shipped: bool = True, extra_files: Iterable[Traversable] = ()) -> "Vocabulary":
@@ -70,24 +71,25 @@ class Vocabulary:
         def authority(statement: Statement) -> tuple[bool, float]:
             return not statement.is_shipped, kinds.get(statement.kind, 0) if statement.kind else USUAL_KIND
 
+        def applies(statement: Statement) -> bool:
+            return authority(statement) >= (False, USUAL_KIND)
+
         by_key: dict[str, list[Statement]] = {}
         for statement in sorted(self.statements, key=authority):
             by_key.setdefault(statement.key, []).append(statement)
+        on = {key: stated for key, stated in by_key.items() if not any(one.is_off and applies(one) for one in stated)}
         purposes = {}
-        for key, stated in by_key.items():
-            # A purpose that is at the top where it was defined stays there unless a fitting kind says otherwise.
-            placed = [
-                one
-                for one in stated
-                if one.parent is not None or (one.names and one.kind == EVERY_SITE and one.is_shipped)
-            ]
-            last = placed[-1] if placed else stated[-1]
+        for key, stated in on.items():
+            placed = next((one for one in reversed(stated) if one.parent is not None), stated[-1])
             purposes[key] = Purpose(
                 key,
                 names={language: name for one in stated for language, name in one.names.items()},
-                synonyms=tuple(phrase for one in stated for phrases in one.synonyms.values() for phrase in phrases),
-                parent=last.parent if last.parent in by_key and last.parent else "",
-                is_kind_of_parent=last.is_kind_of_parent,
+                synonyms=tuple(
+                    text for one in stated if applies(one) for texts in one.synonyms.values() for text in texts
+                ),
+                cues=tuple(cue.casefold() for one in stated if applies(one) for cue in one.cues),
+                parent=placed.parent if placed.parent and placed.parent in on else "",
+                is_kind_of_parent=placed.is_kind_of_parent,
             )
         return purposes
 
@@ -110,7 +112,7 @@ def _statement(key: str, table: dict[str, Any], kind: str, is_shipped: bool, whe
     if not _KEY.fullmatch(key):
         raise WebdirError(f"{where}: a key is lower-case ASCII letters, digits and hyphens")
     languages = [name for name in table if _LANGUAGE.fullmatch(name) and name != "off"]
-    check_keys(table, ("name", "parent", "kind_of", "off", "en", "ja", *languages), where)
+    check_keys(table, ("name", "parent", "kind_of", "cues", "off", "en", "ja", *languages), where)
     names = table.get("name", {})
     names = {"en": names} if isinstance(names, str) else names
     if not isinstance(names, dict) or not all(isinstance(name, str) and name.strip() for name in names.values()):
@@ -121,7 +123,9 @@ def _statement(key: str, table: dict[str, Any], kind: str, is_shipped: bool, whe
     if not isinstance(is_off := table.get("off", False), bool):
         raise WebdirError(f"{where}: off must be true or false, not {is_off!r}")
     synonyms = {language: strings(table, language, where) for language in languages}
-    return Statement(key, kind, names, synonyms, parent, "kind_of" in table, is_off, is_shipped)
+    return Statement(
+        key, kind, names, synonyms, strings(table, "cues", where), parent, "kind_of" in table, is_off, is_shipped
+    )
 
 
 def _check_references(path: Traversable, stated: list[Statement], everything: list[Statement]) -> None:

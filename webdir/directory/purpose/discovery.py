@@ -1,0 +1,99 @@
+"""Discovery: topics found by likeness across sites, with no knowledge of what the words mean."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from webdir.directory.purpose.assignment import NONE, assign
+from webdir.directory.purpose.features import Facet, facets_of, vectors
+from webdir.directory.purpose.linkage import Numbers, agglomerate
+from webdir.directory.purpose.sections import Section, SiteSections
+from webdir.directory.purpose.terms import terms
+from webdir.directory.purpose.topic import SURE, Placement, Topic
+
+SIMILAR = 0.25
+"""The similarity that makes a topic."""
+AKIN = 0.14
+"""The similarity that lets a site without a page in a topic offer its best."""
+ROUNDS = 2
+JOINS_KNOWN = 0.65
+"""The confidence that a section needs in a topic of the vocabulary, none of whose phrases it matched."""
+FOUNDATION, FOUNDATION_PER_SITE = 1.0, 0.025
+"""The confidence that the sites of a new topic must add up to. Any hundred sites have pairs that look alike."""
+LEFT_OVER = 0.7
+"""How much more that is when the vocabulary has filed everything that it could, leaving mostly what is one of a kind."""
+MIN_PROMINENCE = 0.6
+MAX_WORDS = 6
+
+
+def discover(sites: list[SiteSections], known: list[Topic]) -> list[Topic]:
+    """Cluster the sections that no purpose has. They join a known topic that they resemble, or make new ones."""
+    known = [topic for topic in known if topic.members]
+    filed = {placement.section for topic in known for placement in topic.members}
+    unfiled = (section for site in sites for section in site.sections if section not in filed)
+    free = [facet for section in unfiled if _could_be_filed(section) for facet in facets_of(section)]
+    if not free:
+        return []
+    seeds = [(number, one.section) for number, topic in enumerate(known) for one in topic.chosen() or topic.members]
+    facets = [Facet(section) for _, section in seeds] + free
+    rows = vectors(facets, {site.id: site.own_words for site in sites})
+    # A site may well have a drop-down heading and a page for one purpose, so its headings count as another site.
+    origins = np.unique([f"{section.site} {bool(section.url)}" for section, _ in facets], return_inverse=True)[1]
+
+    clusters = np.array([number for number, _ in seeds] + [len(known) + number for number in _by_label(free)])
+    clusters = agglomerate(rows, origins, clusters, len(known), SIMILAR)
+    for _ in range(ROUNDS):
+        clusters, likeness = assign(rows, origins, _shared(clusters, origins, len(known), len(sites)), len(seeds), AKIN)
+
+    topics = defaultdict(Topic, enumerate(known))
+    for (section, _), cluster, similarity in zip(free, clusters[len(seeds) :], likeness[len(seeds) :], strict=True):
+        if cluster != NONE:
+            topic, placement = topics[int(cluster)], _placement(section, float(similarity))
+            is_sure = placement.confidence >= (JOINS_KNOWN if topic.purpose else SURE)
+            (topic.members if is_sure else topic.near_misses).append(placement)
+    needed = FOUNDATION + FOUNDATION_PER_SITE * len(sites) + LEFT_OVER * _share_filed(sites, filed)
+    return [topic for _, topic in sorted(topics.items()) if not topic.purpose and _foundation(topic) >= needed]
+
+
+def _could_be_filed(section: Section) -> bool:
+    """Sections have short names; a headline is an item's."""
+    named = [label for label in section.labels if label.source != "URL"] or section.labels
+    is_short = any(0 < len(terms(label.text).words) <= MAX_WORDS for label in named)
+    return section.prominence >= MIN_PROMINENCE and is_short
+
+
+def _by_label(facets: list[Facet]) -> list[int]:
+    """The first clusters: prominent sections of the very same label, one from each site."""
+    numbers: dict[object, int] = {}
+    seen: set[tuple[str, frozenset[str]]] = set()
+    first = []
+    for facet in facets:
+        section = facet.section
+        words = frozenset(terms(section.labels[0].text).words) - facet.without
+        is_typical = words and section.prominence >= 0.85 and (section.site, words) not in seen
+        seen.add((section.site, words))
+        first.append(numbers.setdefault(words if is_typical else facet, len(numbers)))
+    return first
+
+
+def _shared(clusters: Numbers, origins: Numbers, known: int, site_count: int) -> Numbers:
+    """The clusters that are known or that enough sites have, numbered without gaps."""
+    numbers, counts = np.unique(np.unique(np.stack([clusters, origins]), axis=1)[0], return_counts=True)
+    kept = numbers[(numbers != NONE) & ((numbers < known) | (counts >= max(2, site_count * FOUNDATION_PER_SITE)))]
+    return np.where(np.isin(clusters, kept), np.searchsorted(kept, clusters), NONE)
+
+
+def _placement(section: Section, similarity: float) -> Placement:
+    evidence = f"its labels and text resemble those of the other sites' pages here (similarity {similarity:.2f})"
+    confidence = min(0.9, 0.5 + similarity * 0.7) * section.prominence**0.5
+    return Placement(section, confidence, [evidence, f"it is {section.place}"])
+
+
+def _share_filed(sites: list[SiteSections], filed: set[Section]) -> float:
+    prominent = [section for site in sites for section in site.sections if section.prominence >= 0.9]
+    return min(1, 2 * len(filed.intersection(prominent)) / max(len(prominent), 1))
+
+
+def _foundation(topic: Topic) -> float:
+    """Links to other hosts do not found a topic: what sites share that way is a sponsor or a social network."""
+    return Topic(members=[one for one in topic.members if one.section.kind != "external"]).support()

@@ -1,0 +1,90 @@
+"""A second look at one site, for the purposes that it seems to lack. It reads the pages' text as well as their labels."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from math import prod
+from typing import NamedTuple
+
+from webdir.directory.purpose.phrasebook import Phrasebook
+from webdir.directory.purpose.sections import Section
+from webdir.directory.purpose.topic import Placement
+from webdir.directory.purpose.vocabulary import Purpose
+from webdir.text.words import tidy
+
+NEAR_MISS = 0.35
+FILLS = 0.55
+EXPECTED = 0.3
+"""The weight, as one more sign, of every other site's having such a page."""
+SUBHEADING = 0.35
+CUES = (0, 0, 0.25, 0.45, 0.58, 0.66)
+"""The weight of a page's text, by how many of a purpose's cues it holds."""
+FILED_ELSEWHERE = 0.85
+LATER_PAGE = 0.9
+"""Sites put the main page of several alike first, so a later one must be clearly better."""
+
+
+class _Sign(NamedTuple):
+    weight: float
+    evidence: list[str]
+
+
+def fill_gaps(
+    readings: Mapping[Section, Mapping[str, Placement]],
+    gaps: Mapping[str, tuple[Purpose, float]],
+    filed: Mapping[Section, str],
+    phrasebook: Phrasebook,
+) -> Iterator[tuple[str, Placement]]:
+    """The site's best offer for each gap, which comes with the share of other sites that have the purpose.
+
+    A page fills one gap at most. The offers that do have `is_likeliest` set; the rest are near misses.
+    """
+    listed_by: dict[object, set[str]] = defaultdict(set)
+    for section in readings:
+        if section in filed and section.node:
+            for edge in section.node.edges:
+                if edge.link.region == "body":
+                    listed_by[edge.target].add(filed[section])
+    cued = [purpose for purpose, _ in gaps.values() if purpose.cues]
+
+    offers: dict[str, Placement] = {}
+    for section, read in readings.items():
+        signs: dict[str, list[_Sign]] = defaultdict(list)
+        for key in read if section.url else ():
+            signs[key].append(_Sign(min(read[key].confidence, 0.95), read[key].evidence[:-1]))
+        for key, sign in _in_text(section, [] if section in filed else cued, listed_by[section.node], phrasebook):
+            signs[key].append(sign)
+        for key in signs.keys() & gaps.keys():
+            offer = _offer(section, signs[key], gaps[key][1], is_filed=section in filed)
+            if key not in offers or offer.confidence * LATER_PAGE > offers[key].confidence:
+                offers[key] = offer
+
+    used = set()
+    for key, offer in sorted(offers.items(), key=lambda item: (-item[1].confidence, item[0])):
+        offer.is_likeliest = offer.confidence >= FILLS and offer.section not in used
+        used.add(offer.section)
+        if offer.confidence >= NEAR_MISS:
+            yield key, offer
+
+
+def _offer(section: Section, signs: list[_Sign], share: float, *, is_filed: bool) -> Placement:
+    """The signs are taken as independent: the page is not the one only if all of them mislead."""
+    doubt = prod(1 - sign.weight for sign in signs) * (1 - EXPECTED * min(share, 1))
+    evidence = [reason for sign in signs for reason in sign.evidence]
+    evidence += [f"it is {section.place}", "the site has no likelier page"]
+    return Placement(section, (1 - doubt) * (FILED_ELSEWHERE if is_filed else 1), evidence)
+
+
+def _in_text(
+    section: Section, cued: list[Purpose], listed_by: set[str], phrasebook: Phrasebook
+) -> Iterator[tuple[str, _Sign]]:
+    if not section.node:
+        return
+    page = section.node.page
+    for key, heading in {key: text for text in page.headings[1:] for key in phrasebook.named_exactly(text)}.items():
+        yield key, _Sign(SUBHEADING * section.prominence**2, [f"it has the sub-heading “{heading}”"])
+    text = tidy(" ".join([*page.headings, page.text])).casefold() if cued else ""
+    for purpose in cued:
+        found = [cue for cue in purpose.cues if cue in text]
+        if weight := CUES[min(len(found), len(CUES) - 1)]:
+            prominence = 1 if purpose.parent in listed_by else section.prominence
+            yield purpose.key, _Sign(weight * prominence, [f"its text has “{'”, “'.join(found)}”"])

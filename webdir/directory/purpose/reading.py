@@ -1,0 +1,119 @@
+"""Filing sections under the purposes that their labels name."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from webdir.directory.purpose.phrasebook import Match, Phrasebook, strongest
+from webdir.directory.purpose.sections import Label, Section, SiteSections
+from webdir.directory.purpose.topic import SURE, Placement
+from webdir.directory.purpose.vocabulary import Purpose
+
+AGREEMENT = 0.12
+"""What each further label that names a purpose adds, as a share of its own score."""
+SILENCE = 0.25
+"""What is taken off when a trusted label says something else, so that a URL alone does not decide against a title."""
+UNDER_HEADING = 1.15
+IN_ITS_PLACE = 1.08
+
+
+class _Saying(NamedTuple):
+    score: float
+    label: Label
+    match: Match
+
+
+def site_kinds(
+    sites: list[SiteSections], phrasebook: Phrasebook
+) -> tuple[dict[str, float], dict[str, dict[str, float]]]:
+    """How well each kind fits the whole set and each site, from 0 to 1. One menu is little to go by, so the set helps."""
+    votes = {
+        site.id: phrasebook.kinds(
+            dict.fromkeys(s.labels[0].text for s in site.sections if s.labels and s.prominence >= 0.75)
+        )
+        for site in sites
+    }
+    together: dict[str, float] = defaultdict(float)
+    for voted in votes.values():
+        for kind, count in voted.items():
+            together[kind] += count / (1 + sum(voted.values()))
+    together = _scaled(together)
+    by_site = {
+        site: _scaled({kind: voted.get(kind, 0) + 4 * share for kind, share in together.items()})
+        for site, voted in votes.items()
+    }
+    return together, by_site
+
+
+def _scaled(votes: Mapping[str, float]) -> dict[str, float]:
+    most = max(votes.values(), default=0)
+    return {kind: count / most for kind, count in votes.items()}
+
+
+def read_labels(
+    site: SiteSections, phrasebook: Phrasebook, kinds: Mapping[str, float], purposes: Mapping[str, Purpose]
+) -> dict[Section, dict[str, Placement]]:
+    """For each section, the purposes that its labels name, the likeliest first."""
+    heard: dict[str, dict[str, tuple[float, Match]]] = {}
+
+    def best_of(matches: list[Match]) -> dict[str, tuple[float, Match]]:
+        return strongest([match for match in matches if match.phrase.purpose in purposes], kinds)
+
+    def said_by(text: str) -> dict[str, tuple[float, Match]]:
+        if text not in heard:
+            heard[text] = best_of(phrasebook.matches(text, site.own_words))
+        return heard[text]
+
+    readings = {}
+    for section in site.sections:
+        said: dict[str, list[_Saying]] = defaultdict(list)
+        for label in section.labels:
+            best = said_by(label.text)
+            if label is section.labels[0] and section.above:
+                joined = best_of(phrasebook.matches_under(label.text, section.above[-1]))
+                best = best | {key: (score * UNDER_HEADING, match) for key, (score, match) in joined.items()}
+            for key, (score, match) in best.items():
+                said[key].append(_Saying(score * label.weight, label, match))
+        above = {
+            key
+            for label in (section.parent.labels[:1] if section.parent else ())
+            for key, (score, _) in said_by(label.text).items()
+            if score > SURE
+        }
+        readings[section] = _placements(section, said, above, purposes)
+    return readings
+
+
+def _placements(
+    section: Section, said: dict[str, list[_Saying]], above: set[str], purposes: Mapping[str, Purpose]
+) -> dict[str, Placement]:
+    placements = {}
+    for key, sayings in said.items():
+        best, *others = sayings = sorted(sayings, key=lambda saying: -saying.score)
+        agreeing = {saying.label for saying in sayings}
+        silent = sum(label not in agreeing and label.weight > best.label.weight for label in section.labels)
+        score = (best.score + AGREEMENT * sum(saying.score for saying in others[:3])) / (1 + 1.5 * AGREEMENT)
+        score *= (1 - SILENCE * min(silent, 2) / 2) * section.prominence
+        evidence = [f"its {label.source} “{label.text}” matches “{match.phrase.text}”" for _, label, match in sayings]
+        if purposes[key].parent in above and section.parent:
+            score *= IN_ITS_PLACE
+            evidence.append(f"the site puts it under “{section.parent.title}”")
+        placements[key] = Placement(section, score, [*evidence, f"it is {section.place}"])
+
+    # Of two that are named equally well, the narrower says more.
+    ranked = sorted(
+        placements, key=lambda key: (-round(placements[key].confidence, 6), not purposes[key].is_kind_of_parent, key)
+    )
+    for key in ranked[1:]:
+        joint = {
+            saying.label: saying.match.phrase.words for saying in said[ranked[0]] if saying.match.is_one_of_several
+        }
+        if any(
+            match.is_one_of_several and joint.get(label, match.phrase.words) != match.phrase.words
+            for _, label, match in said[key]
+        ):
+            placements[key].is_likeliest = True
+            break
+    for key in ranked[:1]:
+        placements[key].is_likeliest = True
+    return {key: placements[key] for key in ranked}
