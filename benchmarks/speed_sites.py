@@ -87,6 +87,7 @@ class GeneratedSite:
     def __init__(self, number: int, size: int, language: Language) -> None:
         self.url = f"http://site{number}.example/"
         self._rng, self._language, self._is_flat = random.Random(number), language, number % 4 == 3
+        self._paging = ("/page/{}/", "/?page={}", "/list{}.html")[number % 3]
         self._name = language.phrase(self._rng, 2, 3)
         self._home = Draft(self.url, self._say("Home/ホーム"), [])
         self._drafts = [self._home]
@@ -133,7 +134,7 @@ class GeneratedSite:
         index, items = listing, []
         for number in range(1, count + 1):
             if number % (PER_INDEX + 1) == 0:
-                older = self._add(f"{folder}/page/{number // PER_INDEX + 1}/", listing.label, listing)
+                older = self._add(folder + self._paging.format(number // PER_INDEX + 1), listing.label, listing)
                 index.links.append(older.link(self._say("Older posts/Next/次へ")))
                 index = older
                 continue

@@ -7,7 +7,7 @@ Pages, pairs and directories are numbered in URL order, and every tie goes to th
 from collections import Counter
 from dataclasses import dataclass
 
-from webdir.directory.anchor.clusters import cluster_pairs
+from webdir.directory.anchor.clusters import Pair, cluster_pairs
 from webdir.directory.anchor.hierarchy import integrate
 from webdir.directory.anchor.names import directory_name
 from webdir.directory.graph import Node
@@ -34,12 +34,8 @@ class _AnchoredPage:
 
 
 def anchor_folders(sites: list[SiteStudy], options: Options, stop: StopPhrases) -> list[Folder]:
-    pages = [_AnchoredPage(node, site, _anchors(node, site, stop)) for site in sites for node in site.graph.nodes]
-    pages.sort(key=lambda page: (page.node.url, page.site.graph.id))
-    number = {page.node: index for index, page in enumerate(pages)}
+    pages, pairs = _paired_pages(sites, stop)
     labels = [frozenset(filter(None, map(nouns, page.anchors))) for page in pages]
-    pairs = sorted((number[sup], number[sub]) for site in sites for sup, sub in super_sub_pairs(site.graph))
-
     clusters = cluster_pairs(pairs, labels, options.anchor_alpha, options.anchor_linkage)
     directory_pairs = [
         ({sup for sup, _ in cluster}, {sub for _, sub in cluster})
@@ -56,6 +52,15 @@ def anchor_folders(sites: list[SiteStudy], options: Options, stop: StopPhrases) 
         parent = directories[index].parent
         (roots if parent is None else folders[parent].folders).append(folders[index])
     return roots
+
+
+def _paired_pages(sites: list[SiteStudy], stop: StopPhrases) -> tuple[list[_AnchoredPage], list[Pair]]:
+    pairs = {site: super_sub_pairs(site.graph) for site in sites}
+    site_of = {node: site for site in sites for pair in pairs[site] for node in pair}
+    nodes = sorted(site_of, key=lambda node: (node.url, node.site))
+    number = {node: index for index, node in enumerate(nodes)}
+    pages = [_AnchoredPage(node, site_of[node], _anchors(node, site_of[node], stop)) for node in nodes]
+    return pages, sorted((number[sup], number[sub]) for site in sites for sup, sub in pairs[site])
 
 
 def _anchors(node: Node, site: SiteStudy, stop: StopPhrases) -> dict[str, int]:

@@ -7,7 +7,7 @@ from math import gcd
 import numpy as np
 
 from webdir.directory.anchor.crowds import Vector, thin_vectors
-from webdir.directory.anchor.sparse import dot_products, incidence
+from webdir.directory.anchor.sparse import dot_products, incidence, numbering
 
 _DIGITS = 12  # of a cosine, so that rounding errors break no tie and cross no threshold
 _BATCH = 1 << 14
@@ -56,7 +56,8 @@ def _vector(pages: set[int], frequencies: Mapping[int, Mapping[str, int]]) -> Ve
 
 def _most_similar_first(vectors: list[Vector], sups: int, beta: float) -> Iterator[tuple[int, int]]:
     """Equation 7: each of the first `sups` directories with each later one, where the cosine exceeds beta."""
-    matrix = incidence((noun for noun, _ in vector) for vector in vectors)
+    numbers = numbering()
+    matrix = incidence((numbers[noun] for noun, _ in vector) for vector in vectors)
     matrix.data = np.array([weight for vector in vectors for _, weight in vector], float)
     squares = matrix.power(2).sum(axis=1)
     found = []

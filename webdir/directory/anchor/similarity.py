@@ -6,54 +6,59 @@ from math import lcm
 
 import numpy as np
 
-from webdir.directory.anchor.sparse import Numbers, dot_products, incidence
+from webdir.directory.anchor.sparse import Numbers, dot_products, incidence, numbering
 
 Anchor = frozenset[str]
 """The nouns of an anchor text."""
 Label = frozenset[Anchor]
 """A page's anchors, which is all that the method knows of it."""
 
-ONE = lcm(*range(1, 31))
-"""Similarities are whole numbers of 1/ONE, so that sums that are equal as fractions tie."""
+ONE = lcm(*range(1, 23))
+"""Similarities are 32-bit whole numbers of 1/ONE, so that sums that are equal as fractions tie."""
 
 
 class Similarities:
     """The similarities above alpha among labels, which are known by their place in the list."""
 
     def __init__(self, labels: Sequence[Label], alpha: float) -> None:
-        anchors = [sorted(anchor) for label in labels for anchor in label]
-        owners = np.repeat(np.arange(len(labels)), [len(label) for label in labels])
-        sizes = np.array([len(anchor) for anchor in anchors], int)
-        cells, values = [], []
-        for one, other, shared in _overlaps(anchors, sizes, alpha):
-            dice = 2 * shared / (sizes[one] + sizes[other])
-            kept = dice > alpha
-            cells.append(owners[one[kept]] * len(labels) + owners[other[kept]])
-            values.append(np.rint(dice[kept] * ONE).astype(np.int64))
-        cell, value = np.concatenate(cells), np.concatenate(values)
-        order = np.argsort(cell)
-        distinct, firsts = np.unique(cell[order], return_index=True)
-        self._values = np.maximum.reduceat(value[order], firsts)
-        self._others = distinct % len(labels)
-        self._starts = np.searchsorted(distinct, np.arange(len(labels) + 1) * len(labels)).tolist()
+        anchors = [anchor for label in labels for anchor in label]
+        owners = np.repeat(np.arange(len(labels), dtype=np.int32), [len(label) for label in labels])
+        counts = np.zeros(len(labels) + 1, int)
+        others, values = [], []
+        for one, other, dice in _similar_anchors(anchors, alpha):
+            np.add.at(counts, owners[one] + 1, 1)
+            others.append(owners[other])
+            values.append(np.rint(dice * ONE).astype(np.int32))
+        self._starts, self._others, self._values = np.cumsum(counts), np.concatenate(others), np.concatenate(values)
 
     def to(self, label: int) -> dict[int, int]:
         """The labels that are similar to this one, itself among them, and how similar."""
         row = slice(self._starts[label], self._starts[label + 1])
-        return dict(zip(self._others[row].tolist(), self._values[row].tolist(), strict=True))
+        others, values = self._others[row], self._values[row]
+        best_last = values.argsort()
+        return dict(zip(others[best_last].tolist(), values[best_last].tolist(), strict=True))
 
 
-def _overlaps(anchors: list[list[str]], sizes: Numbers, alpha: float) -> Iterator[tuple[Numbers, Numbers, Numbers]]:
-    """(Anchors, other anchors, nouns in common), for at least all those whose Dice coefficient exceeds alpha.
+def _similar_anchors(anchors: list[Anchor], alpha: float) -> Iterator[tuple[Numbers, Numbers, Numbers]]:
+    """(Anchors in order, other anchors, Dice coefficients), where those exceed alpha.
 
-    Too many anchors share one noun to list them all. But one is enough only between short anchors;
-    the others must share a couple, which few do.
+    Too many anchors share one noun to list them all. But one is enough only between short anchors. The others must
+    share a couple, which few do. So the features are couples of nouns, and single nouns for the sizes that need them.
     """
-    singles = incidence(anchors)
-    for size in np.unique(sizes):
-        ones, others = np.flatnonzero(sizes == size), np.flatnonzero(2 / (size + sizes) > alpha)
-        for one, other, shared in dot_products(singles[ones], singles[others]):
-            yield ones[one], others[other], shared
-    couples = incidence(combinations(anchor, 2) for anchor in anchors)
-    for one, other, shared in dot_products(couples, couples):
-        yield one, other, (1 + np.sqrt(1 + 8 * shared)) / 2  # n nouns make n(n - 1)/2 couples
+    numbers = numbering()
+    sizes = np.array([len(anchor) for anchor in anchors])
+    present = np.unique(sizes).tolist()
+    short = {size: [other for other in present if 2 / (size + other) > alpha] for size in present}
+
+    def features(anchor: Anchor, is_left: bool) -> list[int]:
+        couples = [one << 32 | other for one, other in combinations(sorted([numbers[noun] for noun in anchor]), 2)]
+        meetings = [(len(anchor), size) if is_left else (size, len(anchor)) for size in short[len(anchor)]]
+        return couples + [-1 - numbers[noun, meeting] for noun in anchor for meeting in meetings]
+
+    matrix = incidence(features(anchor, is_left) for is_left in (True, False) for anchor in anchors)
+    for one, other, product in dot_products(matrix[: len(anchors)], matrix[len(anchors) :]):
+        total = sizes[one] + sizes[other]
+        # n shared nouns make n(n - 1)/2 couples, or with the singles, as many as n + 1 nouns would.
+        shared = (1 + np.sqrt(1 + 8 * product)) / 2 - (2 / total > alpha)
+        kept = (dice := 2 * shared / total) > alpha
+        yield one[kept], other[kept], dice[kept]

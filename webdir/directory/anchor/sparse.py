@@ -1,6 +1,9 @@
-"""Sparse matrices over rows of named features."""
+"""Sparse matrices over rows of numbered features."""
 
+from array import array
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -9,22 +12,26 @@ from scipy.sparse import csr_array
 
 Numbers = NDArray[Any]
 
-_BLOCK = 1 << 20
+_BLOCK = 1 << 19
 
 
-def incidence(rows: Iterable[Iterable[Hashable]]) -> csr_array:
+def incidence(rows: Iterable[Iterable[int]]) -> csr_array:
     """A column for each feature, with a 1 in the rows that have it. A row's entries stay in the order given."""
-    columns: dict[Hashable, int] = {}
-    indices: list[int] = []
-    ends = [0]
+    features, ends = array("q"), [0]
     for row in rows:
-        indices += [columns.setdefault(feature, len(columns)) for feature in row]
-        ends.append(len(indices))
+        features.extend(row)
+        ends.append(len(features))
+    columns, indices = np.unique(features, return_inverse=True)
     return csr_array((np.ones(len(indices), np.int32), indices, ends), shape=(len(ends) - 1, len(columns)))
 
 
+def numbering() -> defaultdict[Hashable, int]:
+    """Gives each new key the next number."""
+    return defaultdict(count().__next__)
+
+
 def dot_products(left: csr_array, right: csr_array) -> Iterator[tuple[Numbers, Numbers, Numbers]]:
-    """(Rows of `left`, rows of `right`, products) for the rows that share a feature, in blocks that bound memory."""
+    """(Rows of `left`, rows of `right`, products) where they share a feature, by row, in blocks that bound memory."""
     columns = right.T.tocsr()
     work = np.cumsum(left.sign() @ np.diff(columns.indptr).astype(np.int64))
     starts = [0, *(np.flatnonzero(np.diff(work // _BLOCK)) + 1).tolist()]
