@@ -7,7 +7,7 @@ from webdir.directory.model import Entry, Folder
 from webdir.directory.purpose.discovery import MIN_PROMINENCE, discover
 from webdir.directory.purpose.filing import file_sections
 from webdir.directory.purpose.naming import catch_all, named
-from webdir.directory.purpose.sections import Section, SiteSections
+from webdir.directory.purpose.sections import IN_MENU, Section, SiteSections
 from webdir.directory.purpose.topic import Placement, Topic, limit_repeats
 from webdir.directory.purpose.tree import Tree
 from webdir.directory.purpose.vocabulary import Vocabulary
@@ -19,7 +19,7 @@ from webdir.text.phrases import StopPhrases
 class PurposeMethod:
     def __init__(self, options: Options, stop: StopPhrases) -> None:
         self._stop = stop
-        self._vocabulary = Vocabulary.load(shipped=options.vocabulary, extra_files=options.vocabulary_files)
+        self._vocabulary = Vocabulary(shipped=options.vocabulary, extra_files=options.vocabulary_files)
 
     def folders(self, studies: list[SiteStudy]) -> list[Folder]:
         sites = [SiteSections(study, self._stop) for study in studies if study.graph.nodes]
@@ -28,7 +28,7 @@ class PurposeMethod:
             topics = named(_own_topics(sites[0]), language)
             filled = {topic for topic in topics if topic.sites()}
         else:
-            known = file_sections(sites, self._vocabulary)
+            known = file_sections(sites, self._vocabulary.for_languages({site.language for site in sites}))
             topics = named([*known, *discover(sites, known)], language)
             limit_repeats([topic for topic in topics if topic.is_shared()])
             filled = {topic for topic in topics if topic.is_shared()}
@@ -51,12 +51,12 @@ def _folders(tree: Tree, sites: list[SiteSections]) -> list[Folder]:
     children, weights = tree.children(), tree.weights()
     positions: dict[Section, float] = {}
     for site in sites:
-        in_menu = [section for section in site.sections if section.url and section.prominence >= 0.85]
+        in_menu = [section for section in site.sections if section.place == IN_MENU and section.kind == "page"]
         positions |= {section: index / len(in_menu) for index, section in enumerate(in_menu)}
 
     def position(topic: Topic) -> float:
-        members = topic.members if topic.sites() else [one for child in children[topic] for one in child.members]
-        return 2 if topic.is_catch_all else median([positions.get(one.section, 1) for one in members] or [1])
+        sections = [one.section for part in (topic, *children[topic]) for one in part.members]
+        return 2 if topic.is_catch_all else median([positions[one] for one in sections if one in positions] or [1])
 
     def folder(topic: Topic) -> Folder:
         return Folder(

@@ -21,7 +21,7 @@ JOINS_KNOWN = 0.65
 FOUNDATION, FOUNDATION_PER_SITE = 1.0, 0.025
 """The confidence that the sites of a new topic must add up to. Any hundred sites have pairs that look alike."""
 LEFT_OVER = 0.7
-"""How much more that is when the vocabulary has filed everything that it could, leaving mostly what is one of a kind."""
+"""How much more that is where the vocabulary has filed much, and left mostly what is one of a kind."""
 MIN_PROMINENCE = 0.6
 MAX_WORDS = 6
 

@@ -1,10 +1,11 @@
-"""A second look at one site, for the purposes that it seems to lack. It reads the pages' text as well as their labels."""
+"""A second look at one site, for the purposes that it seems to lack. It reads the pages' text too."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from math import prod
 from typing import NamedTuple
 
+from webdir.directory.graph import Node
 from webdir.directory.purpose.phrasebook import Phrasebook
 from webdir.directory.purpose.sections import Section
 from webdir.directory.purpose.topic import Placement
@@ -18,6 +19,8 @@ EXPECTED = 0.3
 SUBHEADING = 0.35
 CUES = (0, 0, 0.25, 0.45, 0.58, 0.66)
 """The weight of a page's text, by how many of a purpose's cues it holds."""
+LISTED_FIRST = 3
+"""How many more cues it is worth to come first on the parent purpose's page, as a head does among the members."""
 FILED_ELSEWHERE = 0.85
 LATER_PAGE = 0.9
 """Sites put the main page of several alike first, so a later one must be clearly better."""
@@ -38,12 +41,7 @@ def fill_gaps(
 
     A page fills one gap at most. The offers that do have `is_likeliest` set; the rest are near misses.
     """
-    listed_by: dict[object, set[str]] = defaultdict(set)
-    for section in readings:
-        if section in filed and section.node:
-            for edge in section.node.edges:
-                if edge.link.region == "body":
-                    listed_by[edge.target].add(filed[section])
+    listed_by = _listed_by({section: filed[section] for section in readings if section in filed})
     cued = [purpose for purpose, _ in gaps.values() if purpose.cues]
 
     offers: dict[str, Placement] = {}
@@ -66,6 +64,17 @@ def fill_gaps(
             yield key, offer
 
 
+def _listed_by(filed: Mapping[Section, str]) -> dict[Node | None, dict[str, int]]:
+    """For each page, the purposes whose pages link to it from their own content, and its place among those links."""
+    listed: dict[Node | None, dict[str, int]] = defaultdict(dict)
+    for section, key in filed.items():
+        if node := section.node:
+            own = (edge.target for edge in node.edges if edge.link.region == "body" and edge.target)
+            for place, target in enumerate(dict.fromkeys(target for target in own if target.depth > node.depth)):
+                listed[target].setdefault(key, place)
+    return listed
+
+
 def _offer(section: Section, signs: list[_Sign], share: float, *, is_filed: bool) -> Placement:
     """The signs are taken as independent: the page is not the one only if all of them mislead."""
     doubt = prod(1 - sign.weight for sign in signs) * (1 - EXPECTED * min(share, 1))
@@ -75,7 +84,7 @@ def _offer(section: Section, signs: list[_Sign], share: float, *, is_filed: bool
 
 
 def _in_text(
-    section: Section, cued: list[Purpose], listed_by: set[str], phrasebook: Phrasebook
+    section: Section, cued: list[Purpose], listed_by: dict[str, int], phrasebook: Phrasebook
 ) -> Iterator[tuple[str, _Sign]]:
     if not section.node:
         return
@@ -85,6 +94,7 @@ def _in_text(
     text = tidy(" ".join([*page.headings, page.text])).casefold() if cued else ""
     for purpose in cued:
         found = [cue for cue in purpose.cues if cue in text]
-        if weight := CUES[min(len(found), len(CUES) - 1)]:
+        is_first = found and listed_by.get(purpose.parent) == 0
+        if weight := CUES[min(len(found) + (LISTED_FIRST if is_first else 0), len(CUES) - 1)]:
             prominence = 1 if purpose.parent in listed_by else section.prominence
             yield purpose.key, _Sign(weight * prominence, [f"its text has “{'”, “'.join(found)}”"])

@@ -154,7 +154,7 @@ def strongest(matches: Iterable[Match], kinds: Mapping[str, float]) -> dict[str,
     scored.sort(key=lambda pair: -pair[0])
     best: dict[str, tuple[float, Match]] = {}
     for score, match in scored:
-        # Once a phrase explains the words, what they mean in another form or on another kind of site is beside the point.
+        # Once a phrase explains the words, their sense in another form or kind of site is beside the point.
         leader = scored[0][1]
         is_remote = match.fit < leader.fit or kinds.get(match.phrase.kind, not match.phrase.kind) < USUAL_KIND / 2
         if match is leader or not (match.phrase.words == leader.phrase.words and is_remote):

@@ -26,7 +26,7 @@ class _Saying(NamedTuple):
 def site_kinds(
     sites: list[SiteSections], phrasebook: Phrasebook
 ) -> tuple[dict[str, float], dict[str, dict[str, float]]]:
-    """How well each kind fits the whole set and each site, from 0 to 1. One menu is little to go by, so the set helps."""
+    """How well each kind fits the whole set and each site, from 0 to 1. One menu is little to go by."""
     votes = {
         site.id: phrasebook.kinds(
             dict.fromkeys(s.labels[0].text for s in site.sections if s.labels and s.prominence >= 0.75)

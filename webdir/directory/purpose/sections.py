@@ -16,6 +16,7 @@ from webdir.directory.purpose.variants import find_variants, language_of, site_l
 from webdir.directory.study import SiteStudy
 from webdir.text.phrases import StopPhrases, bare, shipped_phrases
 
+IN_MENU = "in the site's menu"
 MAX_SECTIONS = 150
 MAX_LABEL_LENGTH = 80
 SPLASH_LINKS = 3
@@ -107,7 +108,7 @@ class SiteSections:
         clicks = node.depth - self._home_depth
         if any(edge.link.region != "footer" for edge in menus):
             nesting = min(len(self._above(edge)) for edge in menus)
-            value, place = max(0.7, 1 - 0.03 * nesting - 0.12 * max(0, nesting - 1)), "in the site's menu"
+            value, place = max(0.7, 1 - 0.03 * nesting - 0.12 * max(0, nesting - 1)), IN_MENU
         elif from_home:
             value, place = 0.9, "in the site's footer" if menus else "linked from the home page"
         elif clicks <= 2 and any(edge.link.region == "menu" and edge.pages > 1 for edge in node.inbound):
@@ -162,7 +163,7 @@ class SiteSections:
         return [
             label
             for label in labels
-            if 0 < len(label.text) <= MAX_LABEL_LENGTH or label.source == "title" and label.text
+            if 0 < len(label.text) <= MAX_LABEL_LENGTH or (label.source == "title" and label.text)
         ]
 
     def _is_never_filed(self, section: Section) -> bool:
@@ -226,7 +227,7 @@ class SiteSections:
                 link.text,
                 labels,
                 prominence,
-                "in the site's menu",
+                IN_MENU,
                 kind,
                 self._above(edge),
             )

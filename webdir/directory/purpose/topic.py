@@ -45,7 +45,9 @@ class Topic:
         return sum({placement.section.site: min(placement.confidence, 1) for placement in ranked}.values())
 
     def is_shared(self) -> bool:
-        return len(self.sites()) >= 2 and self.support() >= MIN_SUPPORT
+        """Links to other hosts count only for a known purpose: else what sites share that way is a sponsor's logo."""
+        counted = Topic(members=[one for one in self.members if self.purpose or one.section.kind != "external"])
+        return len(counted.sites()) >= 2 and counted.support() >= MIN_SUPPORT
 
     def withdraw(self) -> None:
         """Publish none of its pages. It may still group other topics."""

@@ -106,7 +106,7 @@ def _votes(topics: list[Topic]) -> Mapping[Topic, Counter[Topic]]:
     topic_of: dict[Section, Topic] = {one.section: topic for topic in reversed(topics) for one in topic.members}
     votes = {}
     for topic in topics:
-        voters = {}
+        voters: dict[tuple[str, Topic], None] = {}
         for placement in topic.members:
             parent = placement.section.parent
             if parent and topic_of.get(parent, topic) is topic:

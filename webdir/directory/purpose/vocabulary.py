@@ -1,7 +1,8 @@
 """Vocabulary files: the purposes that pages have, what sites call them, and where they usually belong."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -18,6 +19,7 @@ EVERY_SITE = ""
 USUAL_KIND = 0.5
 """A kind that fits the sites better than this overrules what is said of every site."""
 
+_FOLDER = files(__package__).joinpath("vocabularies")
 _KEY = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 _LANGUAGE = re.compile(r"[a-z]{2,3}")
 
@@ -51,19 +53,20 @@ class Purpose:
 
 
 class Vocabulary:
-    def __init__(self, statements: Iterable[Statement]) -> None:
-        self.statements = list(statements)
-
-    @classmethod
-    def load(cls, *, shipped: bool = True, extra_files: Iterable[Traversable] = ()) -> "Vocabulary":
-        folder = files(__package__).joinpath("vocabularies")
-        own = sorted(folder.iterdir(), key=lambda path: path.name) if shipped else []
-        statements = [statement for path in own for statement in _read(path, is_shipped=True)]
+    def __init__(self, *, shipped: bool = True, extra_files: Iterable[Traversable] = ()) -> None:
+        self._is_shipped = shipped
+        self.statements = _shipped(_FOLDER) if shipped else []
         extra = {path: list(_read(path, is_shipped=False)) for path in extra_files}
-        statements += [statement for stated in extra.values() for statement in stated]
+        self.statements += [statement for stated in extra.values() for statement in stated]
         for path, stated in extra.items():
-            _check_references(path, stated, statements)
-        return cls(statements)
+            _check_references(path, stated, self.statements)
+
+    def for_languages(self, languages: Collection[str]) -> "Vocabulary":
+        """With the shipped phrases of these further languages. Those of the rest would only add false friends."""
+        wider = copy(self)
+        folders = [folder for folder in _FOLDER.iterdir() if self._is_shipped and folder.name in languages]
+        wider.statements = self.statements + [one for folder in sorted(folders, key=str) for one in _shipped(folder)]
+        return wider
 
     def purposes(self, kinds: Mapping[str, float]) -> dict[str, Purpose]:
         """Each purpose as it is for sites of these kinds: a user's word first, then that of the kind that fits best."""
@@ -92,6 +95,11 @@ class Vocabulary:
                 is_kind_of_parent=placed.is_kind_of_parent,
             )
         return purposes
+
+
+def _shipped(folder: Traversable) -> list[Statement]:
+    paths = sorted((path for path in folder.iterdir() if path.name.endswith(".toml")), key=str)
+    return [statement for path in paths for statement in _read(path, is_shipped=True)]
 
 
 def _read(path: Traversable, *, is_shipped: bool) -> Iterator[Statement]:
