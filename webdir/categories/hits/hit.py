@@ -17,7 +17,7 @@ FIELD_NAMES = {
     "size": ("size", "bytes"),
 }
 
-_UNDECODED = re.compile("[\x00\ud800-\udfff]")
+_UNDECODED = re.compile("[\ud800-\udfff]")
 
 Complain = Callable[[str], None]
 """Is told, in one line, of each piece of input that is skipped."""
@@ -56,7 +56,7 @@ def _hit(fields: Mapping[str, object]) -> Hit:
 def _first(fields: Mapping[str, object], names: tuple[str, ...]) -> str:
     for name in names:
         if name in fields and isinstance(value := fields[name], str | int | float):
-            return str(value).strip()
+            return str(value).replace("\0", "").strip()
     return ""
 
 
@@ -65,6 +65,8 @@ def _size(text: str) -> int | None:
     text = text.lower().removesuffix("bytes").strip()
     if scaled := re.fullmatch(r"(\d{1,9}(?:[.,]\d\d?)?) ?([km])i?b?", text):
         return round(float(scaled[1].replace(",", ".")) * (2**10 if scaled[2] == "k" else 2**20))
+    if re.fullmatch(r"\d(?:\.\d+)?e\+?\d\d?", text):
+        return round(float(text))
     if whole := re.fullmatch(r"(\d{1,12}(?:[,.'\s]\d{3}){0,4})(?:[.,]00?)?", text):
         return int(re.sub(r"\D", "", whole[1]))
     return None

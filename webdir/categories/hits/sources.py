@@ -28,6 +28,7 @@ MAX_LINES_ABOVE_HEADER = 20
 
 _OPENERS: dict[str, Callable[[Path, str], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _HTML_START = re.compile(rb"\s*<(?:[!?]|[a-z][a-z0-9]*[\s/>])", re.IGNORECASE)
+_JSON_START = re.compile(r'\s*(?:\{|\[\s*(?:[\]{"]|$))')
 _FIRST_CELL = re.compile(r'\s*"?([^\s",;]+)"?([,;]?)')
 _BINARY_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b", b"\xfd7zXZ", b"SQLite format 3")
 _LIMIT = f"the limit of {MAX_FILE_BYTES // 2**20} MB"
@@ -106,7 +107,7 @@ def _records(lines: Lines, is_csv: bool, complain: Complain) -> Records:
         if not line.strip():
             continue
         seen.append((number, line))
-        if line.lstrip().startswith(("{", "[")) and len(seen) == 1:
+        if _JSON_START.match(line):
             return _json_records(number, line, lines, complain)
         if header := tables.find_header(line):
             names, delimiter = header
@@ -122,6 +123,7 @@ def _records(lines: Lines, is_csv: bool, complain: Complain) -> Records:
 
 def _json_records(number: int, first: str, lines: Lines, complain: Complain) -> Records:
     """JSON Lines if the first line is an object, or the second starts another. Otherwise one document."""
+    lines = ((at, "\n" if line.startswith("```") else line) for at, line in lines)  # The end of a pasted block.
     is_object = first.lstrip().startswith("{")
     second = [] if is_object and first.rstrip().endswith("}") else list(islice(lines, 1))
     if is_object and all(line.startswith("{") for _, line in second):
