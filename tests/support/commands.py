@@ -67,9 +67,10 @@ class Project:
     def webdir(self, *arguments):
         return self.run("webdir", *arguments)
 
-    def crawl(self, sites, *arguments, **settings):
-        """`webdir crawl`, with no pauses between requests."""
-        return self.webdir("crawl", sites, *HURRY, *flags(settings), *arguments)
+    def crawl(self, sites, *arguments, **named):
+        """`webdir crawl`, with no pauses between requests. Names in capitals are settings; others go to Popen."""
+        settings = {name: named.pop(name) for name in list(named) if name.isupper()}
+        return self.run("webdir", "crawl", sites, *HURRY, *flags(settings), *arguments, **named)
 
     def scrapy_crawl(self, sites, *arguments, **settings):
         """`scrapy crawl directory` in the repository, with no pauses between requests."""
@@ -85,5 +86,15 @@ class Project:
         return {crawl.site.id: crawl for crawl in read_sites([self.store])}
 
 
+def files_in(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
 def flags(settings):
     return [part for name, value in settings.items() for part in ("-s", f"{name}={value}")]
+
+
+def site_list(*sites):
+    """TOML for sites that are each a start URL or a dict of keys."""
+    tables = [{"start": site} if isinstance(site, str) else site for site in sites]
+    return "".join("[[site]]\n" + "".join(f"{k} = {json.dumps(v)}\n" for k, v in table.items()) for table in tables)

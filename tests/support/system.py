@@ -3,6 +3,9 @@
 import importlib.util
 import os
 import shutil
+import socket
+import time
+from contextlib import contextmanager
 
 import pytest
 
@@ -15,6 +18,36 @@ def missing(reason):
 
 def find_program(*names):
     return next(filter(None, map(shutil.which, names)), None) or missing(f"{names[0]} is not installed")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return value
+
+
+@contextmanager
+def service(process, port):
+    """Waits until a process that was just started listens on loopback, and ends it afterwards."""
+
+    def is_listening():
+        assert process.poll() is None, f"{process.args} ended"
+        with socket.socket() as client:
+            return client.connect_ex(("127.0.0.1", port)) == 0
+
+    with process:
+        try:
+            wait_for(is_listening)
+            yield
+        finally:
+            process.terminate()
 
 
 def need_module(name):

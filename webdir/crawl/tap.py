@@ -105,7 +105,8 @@ class Tap:
 
     def _closed(self, reason: str) -> None:
         with self._noting_error(), self._store:
-            if reason != "finished" and reason not in LIMITS:
+            # With a JOBDIR, a limit is a pause.
+            if reason != "finished" and (reason not in LIMITS or self._crawler.settings["JOBDIR"]):
                 raise WebdirError(f"the crawl was cut short ({reason})")
             if not self._error:
                 self._publish(reason)

@@ -20,13 +20,13 @@ class Command(crawl.Command):
         super().process_options(args, opts)
         assert self.settings is not None
         self.settings.set("LOG_LEVEL", "INFO" if self.settings["LOG_FILE"] else "ERROR", priority="command")
-        # The error is printed below, so it is logged only where the log goes elsewhere.
-        close.logger.disabled = not self.settings["LOG_FILE"]
 
     def run(self, args: list[str], opts: Namespace) -> None:
         if len(args) != 1 or not (process := self.crawler_process):
             raise UsageError
         crawler = self._create_crawler(args[0])
+        # The error is printed below, so it is logged only where the log goes elsewhere.
+        close.logger.disabled = not crawler.settings["LOG_FILE"]
         errors: list[BaseException | None] = []
         crawling = process.crawl(crawler, **opts.spargs)
         if isinstance(crawling, Deferred):
