@@ -4,13 +4,13 @@ from typing import Any, Self
 
 from scrapy.crawler import Crawler
 
-from webdir.crawl.job import job_of, stopping_on_error
+from webdir.crawl.job import required_job, stopping_on_error
 from webdir.page import Page
 
 
 class StorePipeline:
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler, self._job = crawler, job_of(crawler)
+        self._crawler, self._job = crawler, required_job(crawler)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:

@@ -135,10 +135,8 @@ SITES = site_list(
     {"start": "http://calendar.test/", "max_pages": 25},
     *("http://file.test/index-j.html", "http://slash.test/lab", "http://www.bare.test/", "http://within.test/old/"),
     "https://forged.test/",
-    *(
-        f"http://{name}.test/"
-        for name in "upgrade stub moved forwarded login hidden members browser tags same canonical archive mirrors".split()  # noqa: SIM905
-    ),
+    *(f"http://{name}.test/" for name in ("upgrade", "stub", "moved", "forwarded", "login", "hidden", "members")),
+    *(f"http://{name}.test/" for name in ("browser", "tags", "same", "canonical", "archive", "mirrors")),
 )
 
 

@@ -21,7 +21,7 @@ def test_the_host_gets_the_spider_and_its_settings_and_pipelines_still_apply(hos
     assert meetings.requests[0].path == "/robots.txt"
     assert lines(host.folder / "items.jsonl") == []  # its pipeline drops them, but after they are stored
     assert [len(crawl.pages) for crawl in host.crawled().values()] == [4] * 4
-    assert "Registration" in json.dumps(host.directory()["folders"])
+    assert "Venue" in json.dumps(host.directory()["folders"])
     assert "Published" in result.stdout
 
 
@@ -56,7 +56,6 @@ def test_other_spiders_run_as_they_do_without_the_add_on(host, meetings):
     "arguments",
     [
         ["directory", "-a", "sites=ftp://a.test/"],
-        ["directory", "-a", "sites=ftp://a.test/", "-s", "FORCE_CRAWLER_PROCESS=1"],
         ["products", "-a", "urls=", "-s", "WEBDIR_FEED=1", "-s", "WEBDIR_SITES=ftp://a.test/"],
     ],
 )

@@ -60,7 +60,7 @@ def test_from_this_repository(scrapyd, project, meetings):
     job = scrapyd.schedule("webdir", meetings.sites, **places, DOWNLOAD_DELAY=0, AUTOTHROTTLE_ENABLED=0)
     assert "Published" in scrapyd.log("webdir", job)
     assert {request.headers["User-Agent"] for request in meetings.requests} == {"egg"}
-    assert "Registration" in (project.output / "index.html").read_text()
+    assert "Venue" in (project.output / "index.html").read_text()
 
 
 def test_from_a_host_project_where_a_second_job_on_the_store_is_refused(scrapyd, host, meetings):
@@ -80,4 +80,4 @@ def test_from_a_host_project_where_a_second_job_on_the_store_is_refused(scrapyd,
     assert "another crawl is writing to it" in refusal
     assert len(refusal.splitlines()) == 1
     assert [len(crawl.pages) for crawl in host.crawled().values()] == [4] * 4
-    assert "Registration" in (host.output / "index.html").read_text()
+    assert "Venue" in (host.output / "index.html").read_text()

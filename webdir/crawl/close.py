@@ -10,7 +10,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 
 from webdir.build import Build
-from webdir.crawl.job import job_of
+from webdir.crawl.job import required_job
 from webdir.errors import WebdirError
 from webdir.options import Options
 from webdir.publish.summary import summary
@@ -25,7 +25,7 @@ CAUSES_SHOWN = 5
 
 class CloseHook:
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler, self._job = crawler, job_of(crawler)
+        self._crawler, self._job = crawler, required_job(crawler)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:

@@ -97,9 +97,14 @@ class Job:
                 self._store.save_runs(replace(run, closed=True) for run in self.finished_runs)
 
 
-def job_of(crawler: Crawler) -> Job:
+def job_of(crawler: Crawler) -> Job | None:
+    """None for any spider but the directory spider."""
+    return job if isinstance(job := getattr(crawler.spider, "job", None), Job) else None
+
+
+def required_job(crawler: Crawler) -> Job:
     """For the components that work on a job: they are off for a spider that has none."""
-    if not isinstance(job := getattr(crawler.spider, "job", None), Job):
+    if not (job := job_of(crawler)):
         raise NotConfigured
     return job
 

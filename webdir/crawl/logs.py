@@ -8,7 +8,6 @@ from webdir.errors import WebdirError
 def shorten_refusals() -> None:
     """An error while a crawl is set up gives the exit status, and is logged by the event loop with its traceback."""
     logging.getLogger("asyncio").addFilter(_shorten)
-    logging.getLogger("twisted").addFilter(_shorten)
 
 
 def _shorten(record: logging.LogRecord) -> bool:

@@ -9,7 +9,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.utils.asyncio import create_looping_call
 
-from webdir.crawl.job import Job, job_of
+from webdir.crawl.job import Job, required_job
 
 SECONDS_BETWEEN_UPDATES = 0.25
 _CLEAR_LINE = "\r\x1b[K"
@@ -26,7 +26,7 @@ class Progress:
         is_chatty = settings["LOG_LEVEL"] in ("DEBUG", "INFO", logging.DEBUG, logging.INFO)
         if not sys.stderr.isatty() or (is_chatty and settings.getbool("LOG_ENABLED") and not settings["LOG_FILE"]):
             raise NotConfigured
-        progress = cls(job_of(crawler))
+        progress = cls(required_job(crawler))
         crawler.signals.connect(progress._opened, signals.spider_opened)
         crawler.signals.connect(progress._closed, signals.spider_closed)
         return progress

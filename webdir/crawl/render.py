@@ -27,7 +27,6 @@ try:
     from playwright.async_api import Error as BrowserError
     from playwright.async_api import Page, Route
     from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
-    from scrapy_playwright.page import PageMethod
 except ImportError as error:
     raise WebdirError("render = true needs scrapy-playwright: install webdir[render]") from error
 
@@ -87,13 +86,12 @@ class RenderMiddleware:
             "playwright_context_kwargs": {"service_workers": "block", "user_agent": self._settings["USER_AGENT"]},
             "playwright_page_init_callback": tab.open,
             "playwright_page_goto_kwargs": {"wait_until": "commit"},
-            "playwright_page_methods": [PageMethod(tab.settle)],
         }
         try:
             # Twice a download's time: a site's first page waits for all its scripts, at the polite pace.
             async with asyncio.timeout(2 * self._settings.getfloat("DOWNLOAD_TIMEOUT") + SECONDS_TO_SETTLE):
-                rendered = await self._browser.download_request(Request(tab.html.url, meta=meta))
-            return rendered.text + tab.refresh
+                await self._browser.download_request(request := Request(tab.html.url, meta=meta))
+                return await tab.settled(request.meta["playwright_page"])
         except TimeoutError:
             raise IgnoreRequest(responses.TIMED_OUT) from None
         except BrowserError as error:
@@ -107,7 +105,7 @@ class _Tab:
 
     def __init__(self, html: HtmlResponse, resources: "_Resources") -> None:
         self.html, self._resources = html, resources
-        self.refresh = ""
+        self._refresh = ""
         """Where a script sent the visitor, as a meta refresh: the crawl decides whether to go there."""
         self._page: Page | None = None
         self._requests = 0
@@ -116,10 +114,12 @@ class _Tab:
         self._page = page
         await page.route("**", self._answer)
 
-    async def settle(self, page: Page) -> None:
+    async def settled(self, page: Page) -> str:
+        """The page's HTML when its scripts have done. One that starts to leave never fires its load event."""
         await page.wait_for_function("document.readyState == 'complete'", timeout=0)
         with suppress(BrowserError):  # a page that polls is never idle
             await page.wait_for_load_state("networkidle", timeout=SECONDS_TO_SETTLE * 1000)
+        return await page.content() + self._refresh
 
     async def close(self) -> None:
         if self._page:
@@ -134,7 +134,7 @@ class _Tab:
                 await route.fulfill(body=self.html.text, content_type="text/html; charset=utf-8")
             elif request.is_navigation_request():
                 if not request.frame.parent_frame:
-                    self.refresh = f'<meta http-equiv="refresh" content="0; url={escape(request.url)}">'
+                    self._refresh = f'<meta http-equiv="refresh" content="0; url={escape(request.url)}">'
                 await route.fulfill(status=204)  # the browser stays where it is
             elif kind == "stylesheet":  # some scripts wait for theirs
                 await route.fulfill(content_type="text/css", body="")

@@ -18,15 +18,15 @@ from webdir.crawl import responses
 from webdir.crawl.close import publish
 from webdir.crawl.extract import EXTRACTOR_VERSION
 from webdir.crawl.history import resumes
+from webdir.crawl.job import job_of
 from webdir.crawl.logs import shorten_refusals
 from webdir.crawl.responses import Answer
-from webdir.crawl.tally import Tally
+from webdir.crawl.tally import Tally, Verdict
 from webdir.errors import WebdirError
 from webdir.options import Options
 from webdir.runs import Fetch, Run, now
 from webdir.sitelist import read_site_list
 from webdir.sites import Site, SiteIndex, scope_of
-from webdir.spiders.directory import DirectorySpider
 from webdir.store import Store
 
 logger = logging.getLogger(__name__)
@@ -54,7 +54,7 @@ class Tap:
     def from_crawler(cls, crawler: Crawler) -> Self:
         shorten_refusals()
         options = Options.from_settings(crawler.settings)
-        if not options.feed or isinstance(crawler.spider, DirectorySpider):
+        if not options.feed or job_of(crawler):
             raise NotConfigured
         tap = cls(crawler, options)
         crawler.signals.connect(tap._scheduled, signals.request_scheduled)
@@ -119,7 +119,7 @@ class Tap:
         runs = [(run, tally) for run, tally in self._runs.values() if tally.pages or run.id in listed]
         for run, tally in runs:
             notes = [f"the spider's limit was reached ({reason})"] * (reason in LIMITS) + tally.remarks()
-            success = ("limit" if reason in LIMITS else "complete", "; ".join(notes))
+            success: Verdict = ("limit" if reason in LIMITS else "complete", "; ".join(notes))
             run.outcome, run.note = tally.failure(("down", "the spider fetched no page of it")) or success
             run.finished = now()
         self._store.list_sites(run.site for run, _ in runs)

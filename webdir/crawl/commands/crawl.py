@@ -9,7 +9,7 @@ from scrapy.exceptions import UsageError
 from twisted.internet.defer import Deferred
 
 from webdir.crawl import close
-from webdir.crawl.job import Job
+from webdir.crawl.job import job_of
 from webdir.errors import WebdirError
 
 
@@ -39,7 +39,5 @@ class Command(crawl.Command):
                 raise error
             close.logger.error("%s", error)
             sys.exit(f"Error: {error}")
-        if isinstance(job := getattr(crawler.spider, "job", None), Job) and not crawler.stats.get_value(
-            close.SUCCEEDED
-        ):
+        if (job := job_of(crawler)) and not crawler.stats.get_value(close.SUCCEEDED):
             sys.exit(f"Error: nothing was published: {job.error or 'the build failed'}")
