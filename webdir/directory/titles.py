@@ -2,17 +2,24 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from urllib.parse import unquote
 
 from webdir.directory.graph import Node, SiteGraph
-from webdir.text.phrases import StopPhrases, bare, shipped_phrases
+from webdir.text.phrases import StopPhrases, bare, shipped_phrases, without_greeting
 
 MAX_TITLE_LENGTH = 120
 MAX_NAME_LENGTH = 60
+MAX_NAME_WORDS = 12
+FIRST_HEADINGS = 4
 
+# Dashes and the like between spaces, bars and double colons anywhere, a colon, and an underscore outside a word.
 _SEPARATOR = re.compile(
-    r"\s+(?:[-–—―－~•·/»>]+|::?)\s+|\s*(?:[|｜]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|::|＞|：：)\s*|:\s+|：|\s+[-－](?=[^\W\d])"
+    r"\s(?:[-–—―－~•·/»>]+|:)\s|\s[-－](?=[^\W\d])|[|｜＞：]|::|:\s|_(?![A-Za-z0-9])|(?<![A-Za-z0-9])_"
 )
+
+Words = tuple[str, ...]
 
 
 class Titles:
@@ -20,68 +27,85 @@ class Titles:
         self._graph, self._stop = graph, stop
         pages = [node.page for node in graph.nodes]
         self._often = max(3, min(len(pages) // 4, 12))
-        self._parts = Counter(part for page in pages for part in {bare(part) for part in _SEPARATOR.split(page.title)})
-        self._headings = Counter(heading for page in pages for heading in set(map(bare, page.headings[:4])))
-        self._names = [part for part, count in self._parts.most_common(3) if count >= self._often and len(part) >= 6]
-        titles = {page.title for page in pages}
-        self._prefixes = self._affixes({tuple(title.split()) for title in titles})
-        self._suffixes = self._affixes({tuple(title.split()[::-1]) for title in titles})
-
-    def _affixes(self, titles: set[tuple[str, ...]]) -> set[tuple[str, ...]]:
-        """The words that open most titles, for sites that put no separator after their name."""
-        counts = Counter(title[:length] for title in titles for length in range(1, min(len(title), 12)))
-        return {words for words, count in counts.items() if count >= max(3, len(titles) * 0.6)}
+        self._titles = Counter(page.title for page in pages)
+        self._parts_of = {title: _parts(title) for title in self._titles}
+        self._parts = Counter(part for page in pages for part in self._parts_of[page.title])
+        self._headings = Counter(heading for page in pages for heading in set(page.headings[:FIRST_HEADINGS]))
+        # The start page's title counts even where most pages lie in sub-sites with names of their own.
+        named = [part for node in graph.starts for part in self._parts_of[node.page.title] if self._parts[part] > 1]
+        self._boilerplate = {part for part, count in self._parts.items() if count >= self._often}.union(named)
+        endings = Counter(parts[-1] for parts in self._parts_of.values() if len(parts) > 1)
+        self._boilerplate.update(part for part, count in endings.items() if count > 1 and self._titles[part] == 0)
+        self._names = [bare(part) for part, _ in self._parts.most_common(3) if part in self._boilerplate]
+        # For sites that put no separator between their name and the page's.
+        whole = [tuple(title.split()) for title, parts in self._parts_of.items() if len(parts) == 1]
+        self._prefixes, self._suffixes = _openings(whole), _openings([words[::-1] for words in whole])
 
     def title(self, node: Node) -> str:
         """What is the page's own in its `<title>`. It may be nothing."""
-        title = node.page.title
-        parts = [part for part in _SEPARATOR.split(title) if bare(part)]
-        own = [part for part in parts if self._parts[bare(part)] < self._often]
-        # The site's name in another of its spellings, after the page's own.
-        own = own[:1] + [part for part in own[1:] if not any(name in bare(part) for name in self._names)]
+        title, parts = node.page.title, self._parts_of[node.page.title]
+        own = [part for part in parts if part not in self._boilerplate]
+        # After the page's own name may come the site's in another spelling.
+        own[1:] = [part for part in own[1:] if not any(len(name) > 5 and name in bare(part) for name in self._names)]
         if not own:
-            # "News | Site" on the index, where "A post | News | Site" makes "News" common too.
-            rarest = min(parts, key=lambda part: self._parts[bare(part)], default="")
-            is_shared = self._parts[bare(rarest)] * 2 > len(self._graph.nodes)
-            return "" if is_shared or len(parts) == 1 else self._telling(rarest)
-        if len(own) < len(parts):
-            start, end = title.find(own[0]), title.rfind(own[-1]) + len(own[-1])
-            return self._telling(title[start:end])
-        words = title.split()
-        start = max((n for n in range(1, min(len(words), 12)) if tuple(words[:n]) in self._prefixes), default=0)
-        end = max((n for n in range(1, min(len(words), 12)) if tuple(words[::-1][:n]) in self._suffixes), default=0)
+            # "News | Site" on the index, where "A post | News | Site" has made "News" common too.
+            rarest = min(parts, key=self._parts.__getitem__, default="")
+            return self._telling(rarest) if len(parts) > 1 and self._titles[title] < self._often else ""
+        if len(parts) > 1:
+            return self._telling(title[title.find(own[0]) : title.rfind(own[-1]) + len(own[-1])])
+        words = tuple(title.split())
+        start, end = _longest(words, self._prefixes), _longest(words[::-1], self._suffixes)
         return self._telling(" ".join(words[start : len(words) - end]))
 
     def heading(self, node: Node) -> str:
-        """The page's first heading that is not on many other pages too."""
-        own = (text for text in node.page.headings[:4] if self._headings[bare(text)] < self._often)
-        return next(
-            (
-                self._telling(text)
-                for text in own
-                if self._telling(text) and self._parts[bare(text)] * 2 <= len(self._graph.nodes) + 1
-            ),
-            "",
-        )
+        """The page's first heading that is neither on many other pages nor the site's name."""
+        headings = node.page.headings[:FIRST_HEADINGS]
+        own = (text for text in headings if self._headings[text] < self._often and bare(text) not in self._names[:1])
+        return next(filter(None, map(self._telling, own)), "")
 
     def anchors(self, node: Node) -> list[str]:
         """The texts with which its site links to it, the most usual first."""
         ranked = sorted(node.anchors.items(), key=lambda anchor: (-anchor[1], anchor[0]))
-        return [text for text, _ in ranked if self._telling(text) and bare(text) not in shipped_phrases("languages")]
+        telling = (text for text, _ in ranked if self._telling(text) and "://" not in text)
+        return [text for text in telling if bare(text) not in shipped_phrases("languages")]
 
     def shown(self, node: Node) -> str:
         """The title to publish."""
-        if node in self._graph.starts:
-            return self.site_name() if len(self._graph.starts) == 1 else node.page.title or self.site_name()
-        title = self.title(node) or self.heading(node) or next(iter(self.anchors(node)), "") or node.page.title
-        return shortened(title or unquote(node.url.rstrip("/").rpartition("/")[2]), MAX_TITLE_LENGTH)
+        if node in self._graph.starts[:1]:
+            return self.site_name()
+        return shortened(next(filter(None, self._names_for(node))), MAX_TITLE_LENGTH)
+
+    def _names_for(self, node: Node) -> Iterator[str]:
+        if self._titles[node.page.title] <= 2:
+            yield self.title(node)
+        # Without a title of its own, a page's first heading may be just that of its first paragraph.
+        if any(edge.link.region == "menu" or edge.pages >= self._often for edge in node.inbound):
+            yield from self.anchors(node)[:1]
+        yield self.heading(node)
+        yield from self.anchors(node)[:1]
+        yield self.title(node) or node.page.title
+        yield unquote(node.url.rstrip("/").rpartition("/")[2])
 
     def site_name(self) -> str:
-        """The configured name, or else the part of the start page's title that the other titles repeat most."""
-        title = self._graph.starts[0].page.title if self._graph.starts else ""
-        parts = [part.strip() for part in _SEPARATOR.split(title) if self._telling(part)]
-        repeated = max(parts, key=lambda part: self._parts[bare(part)], default="")
-        return self._graph.crawl.site.name or shortened(repeated, MAX_NAME_LENGTH) or self._graph.id
+        return self._graph.crawl.site.name or shortened(self._own_name, MAX_NAME_LENGTH) or self._graph.id
+
+    @cached_property
+    def _own_name(self) -> str:
+        """What the site repeats in its titles, best if on its start page too; or else what it heads its pages with."""
+        starts = self._graph.starts[:1]
+        on_start = [part for node in starts for part in self._parts_of[node.page.title]]
+        on_start.sort(key=lambda part: -self._parts[part])
+        most = len(self._graph.nodes) / 2
+        affixes = [" ".join(words) for words in (*self._prefixes, *(words[::-1] for words in self._suffixes))]
+        candidates = [
+            *(part for part in on_start if part in self._boilerplate),
+            *(part for part, count in self._parts.most_common(2) if count > max(most, 2)),
+            *sorted(affixes, key=lambda affix: (-len(affix), affix))[:1],
+            *on_start,
+            *(heading for heading, count in self._headings.most_common(1) if count > most),
+            *(text for node in starts for text in (*self.anchors(node), *node.page.headings[:1])),
+        ]
+        return without_greeting(next(filter(None, map(self._telling, candidates)), ""))
 
     def _telling(self, text: str) -> str:
         return "" if self._stop.drops(text) else text.removesuffix("#").removesuffix("¶").strip()
@@ -89,3 +113,17 @@ class Titles:
 
 def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def _parts(title: str) -> list[str]:
+    return list(dict.fromkeys(part for piece in _SEPARATOR.split(title) if (part := piece.strip(" -–—"))))
+
+
+def _openings(titles: list[Words]) -> set[Words]:
+    """The runs of words with which most of these titles begin."""
+    counts = Counter(words[:length] for words in titles for length in range(1, min(len(words), MAX_NAME_WORDS)))
+    return {words for words, count in counts.items() if count >= max(3, len(titles) * 0.6)}
+
+
+def _longest(words: Words, openings: Iterable[Words]) -> int:
+    return max((len(opening) for opening in openings if words[: len(opening)] == opening != words), default=0)

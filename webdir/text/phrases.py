@@ -33,6 +33,14 @@ def shipped_phrases(kind: str) -> frozenset[str]:
     return frozenset().union(*phrases_by_language(kind).values())
 
 
+def without_greeting(title: str) -> str:
+    """A site's name from its start page's title: "Welcome to the Museum" is "Museum"."""
+    greetings = (greeting for lists in _languages().values() for greeting in lists.get("greetings", ()))
+    for greeting in greetings:
+        title = re.sub(rf"^{re.escape(greeting)}\s+(?=.)|(?<=\S)\s*{re.escape(greeting)}\W*$", "", title, flags=re.I)
+    return title
+
+
 def folder_for_the_rest(language: str) -> str:
     return _languages().get(language, {}).get("the_rest", _languages()["en"]["the_rest"])[0]
 

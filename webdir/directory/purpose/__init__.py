@@ -4,7 +4,7 @@ from collections import Counter
 from statistics import median
 
 from webdir.directory.model import Entry, Folder
-from webdir.directory.purpose.discovery import MIN_PROMINENCE, discover
+from webdir.directory.purpose.discovery import discover
 from webdir.directory.purpose.filing import file_sections
 from webdir.directory.purpose.naming import catch_all, named
 from webdir.directory.purpose.sections import IN_MENU, Section, SiteSections
@@ -14,6 +14,10 @@ from webdir.directory.purpose.vocabulary import Vocabulary
 from webdir.directory.study import SiteStudy
 from webdir.options import Options
 from webdir.text.phrases import StopPhrases
+
+
+OWN_PROMINENCE = 0.75
+"""A lone site's folders are what it has in its menus and on its home page."""
 
 
 class PurposeMethod:
@@ -42,7 +46,7 @@ def _own_topics(site: SiteSections) -> list[Topic]:
     return [
         Topic(members=[Placement(section, section.prominence, [f"it is {section.place}"])])
         for section in site.sections
-        if section.labels and section.prominence >= MIN_PROMINENCE
+        if section.labels and section.prominence >= OWN_PROMINENCE and (section.kind != "external" or section.above)
     ]
 
 

@@ -69,8 +69,10 @@ def _listed_by(filed: Mapping[Section, str]) -> dict[Node | None, dict[str, int]
     listed: dict[Node | None, dict[str, int]] = defaultdict(dict)
     for section, key in filed.items():
         if node := section.node:
-            own = (edge.target for edge in node.edges if edge.link.region == "body" and edge.target)
-            for place, target in enumerate(dict.fromkeys(target for target in own if target.depth > node.depth)):
+            own = (edge.target for edge in node.edges if edge.link.region == "body" and edge.target and edge.pages <= 3)
+            for place, target in enumerate(
+                dict.fromkeys(target for target in own if target.depth >= node.depth and target is not node)
+            ):
                 listed[target].setdefault(key, place)
     return listed
 

@@ -3,6 +3,8 @@
 import re
 from collections import Counter, defaultdict
 
+from webdir.directory.anchor.names import directory_name
+from webdir.directory.purpose.sections import Label
 from webdir.directory.purpose.terms import terms
 from webdir.directory.purpose.topic import Topic
 from webdir.directory.titles import shortened
@@ -11,6 +13,11 @@ from webdir.text.words import JAPANESE, tidy
 
 MAX_NAME_LENGTH = 40
 MAX_CANDIDATES = 50
+FAINT = 80
+"""In thousandths of what a site says of a topic."""
+LONGEST_ACRONYM = 5
+
+_VOICES = {"menu label": 3, "link text": 0.8, "URL": 0.1}
 
 _ORNAMENT = re.compile(r"^[^\w(\[“\"「]+|[^\w)\]”\"」?+#]+$")
 _BILINGUAL = re.compile(rf"([{JAPANESE}]{{2,}})\s*[/(]?\s*[A-Z][a-z][A-Za-z &.]+\)?")
@@ -43,28 +50,39 @@ def catch_all(topics: list[Topic], language: str) -> Topic:
 
 
 def _sites_name(topic: Topic, language: str) -> str:
-    """The label that agrees best with all the sites' labels, as a site wrote it."""
-    by_site: dict[str, dict[frozenset[str], None]] = defaultdict(dict)
-    spellings: dict[frozenset[str], Counter[str]] = defaultdict(Counter)
+    """The label that most sites use. Where no two agree, it is the part that they share, as the paper finds it."""
+    by_site: dict[str, Counter[str]] = defaultdict(Counter)
     for placement in topic.members:
         for label in placement.section.labels:
-            text = _ORNAMENT.sub("", tidy(label.text))
-            if words := frozenset(terms(text).words):
-                by_site[placement.section.site][words] = None
-                spellings[words][text] += 0 if label.source == "URL" else 1 if any(map(str.isdigit, text)) else 10
-    users = Counter(words for used in by_site.values() for words in used)
-    usual = users.most_common(MAX_CANDIDATES)
+            if text := _as_name(label.text, language):
+                by_site[placement.section.site][text] += round(
+                    100 * _voice(label, text, language) * placement.confidence
+                )
+    voices: Counter[str] = Counter()
+    users: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    for site, said in by_site.items():
+        for text, count in said.items():
+            voices[text] += (share := 1 + 1000 * count // (1 + said.total()))
+            if share > FAINT:
+                users[terms(text).words].add(site)
+    agreed = {text: len(users[terms(text).words]) for text in voices if len(users[terms(text).words]) > 1}
+    name = max(agreed or voices, key=lambda text: (agreed.get(text, 0), voices[text]), default="")
+    if len(voices) > 1 and not agreed:
+        shared = terms(part := directory_name(dict(voices.most_common(MAX_CANDIDATES))))
+        name = name if shared.minor.issuperset(shared.words) else part
+    if name.isascii() and name.isupper() and max(map(len, name.split())) > LONGEST_ACRONYM:
+        name = name.title()
+    return shortened(name[:1].upper() + name[1:], MAX_NAME_LENGTH)
 
-    def merit(words: frozenset[str]) -> tuple[float, str]:
-        text, written = max(spellings[words].items(), key=lambda item: (item[1], not item[0].isupper(), item[0]))
-        agreement = sum(count * (len(words & other) / len(words | other)) ** 2 for other, count in usual)
-        is_fit = written and len(text) <= MAX_NAME_LENGTH
-        in_language = bool(_IS_JAPANESE.search(text)) == (language in ("ja", "zh"))
-        return agreement * (1 if is_fit else 0.1) * (1 if in_language else 0.2) - len(words) / 100, text
 
-    text = max((merit(words) for words, _ in usual), default=(0, ""))[1]
-    if language == "ja" and (own := _BILINGUAL.fullmatch(text)):
-        text = own[1]
-    if text.isupper() and len(text) > 5:
-        text = text.title()
-    return shortened(text[:1].upper() + text[1:], MAX_NAME_LENGTH)
+def _as_name(label: str, language: str) -> str:
+    text = _ORNAMENT.sub("", tidy(label))
+    if language == "ja" and (bilingual := _BILINGUAL.fullmatch(text)):
+        return bilingual[1]
+    return text if terms(text).words else ""
+
+
+def _voice(label: Label, text: str, language: str) -> float:
+    """A menu label is written to be a name. A URL is not, and a label in another script does not suit the rest."""
+    suits = bool(_IS_JAPANESE.search(text)) == (language in ("ja", "zh")) and len(text) <= MAX_NAME_LENGTH
+    return _VOICES.get(label.source, 1) * label.weight * (1 if suits else 0.1)
