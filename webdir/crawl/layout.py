@@ -23,6 +23,7 @@ _ROLES: dict[str, Region] = {
     **dict.fromkeys(("footer", "contentinfo"), "footer"),
 }
 _MENU_HEADING = re.compile(MARKUP["menu_heading"])
+_DROP_DOWN = re.compile(MARKUP["drop_down"])
 _LISTS = frozenset({"ul", "ol", "dl", "menu"})
 _GROUPS = _LISTS | {"div", "nav", "dd", "section"}
 
@@ -147,7 +148,8 @@ def _opens(sibling: Element, group: Element) -> bool:
     if not links or _is_heading(sibling):
         return len(links) <= 1
     parent = group.getparent()
-    in_item = parent is not None and (parent.tag in ("li", "details", *_LISTS) or "drop" in parent.get("class", ""))
+    classes = f"{group.get('class')} {parent is not None and parent.get('class')}"
+    in_item = (parent is not None and parent.tag in ("li", "details", *_LISTS)) or bool(_DROP_DOWN.search(classes))
     return len(links) == 1 and (in_item or links[0].get("href", "#").startswith(("#", "javascript:")))
 
 

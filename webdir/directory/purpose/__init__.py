@@ -7,14 +7,15 @@ from webdir.directory.model import Entry, Folder
 from webdir.directory.purpose.discovery import discover
 from webdir.directory.purpose.filing import file_sections
 from webdir.directory.purpose.naming import catch_all, named
-from webdir.directory.purpose.sections import IN_MENU, Section, SiteSections
+from webdir.directory.purpose.navigation import IN_MENU
+from webdir.directory.purpose.section import Section, SiteSections
+from webdir.directory.purpose.sections import find_sections
 from webdir.directory.purpose.topic import Placement, Topic, limit_repeats
 from webdir.directory.purpose.tree import Tree
 from webdir.directory.purpose.vocabulary import Vocabulary
 from webdir.directory.study import SiteStudy
 from webdir.options import Options
 from webdir.text.phrases import StopPhrases
-
 
 OWN_PROMINENCE = 0.75
 """A lone site's folders are what it has in its menus and on its home page."""
@@ -26,7 +27,7 @@ class PurposeMethod:
         self._vocabulary = Vocabulary(shipped=options.vocabulary, extra_files=options.vocabulary_files)
 
     def folders(self, studies: list[SiteStudy]) -> list[Folder]:
-        sites = [SiteSections(study, self._stop) for study in studies if study.graph.nodes]
+        sites = [find_sections(study, self._stop) for study in studies if study.graph.nodes]
         language = Counter(site.language for site in sites).most_common(1)[0][0]
         if len(sites) == 1:
             topics = named(_own_topics(sites[0]), language)
@@ -53,9 +54,10 @@ def _own_topics(site: SiteSections) -> list[Topic]:
 def _folders(tree: Tree, sites: list[SiteSections]) -> list[Folder]:
     """The top folders stand in the order of the sites' menus, and the rest by their weight."""
     children, weights = tree.children(), tree.weights()
+    filed = {placement.section.url for topic in weights for placement in topic.chosen()}
     positions: dict[Section, float] = {}
     for site in sites:
-        in_menu = [section for section in site.sections if section.place == IN_MENU and section.kind == "page"]
+        in_menu = [section for section in site.sections if section.place == IN_MENU and section.node]
         positions |= {section: index / len(in_menu) for index, section in enumerate(in_menu)}
 
     def position(topic: Topic) -> float:
@@ -66,16 +68,16 @@ def _folders(tree: Tree, sites: list[SiteSections]) -> list[Folder]:
         return Folder(
             topic.name,
             id=topic.purpose.key if topic.purpose else "",
-            entries=[_entry(placement) for placement in topic.chosen()],
+            entries=[_entry(placement, filed) for placement in topic.chosen()],
             folders=[folder(child) for child in sorted(children[topic], key=lambda child: -weights[child])],
             synonyms=topic.synonyms(),
-            candidates=[_entry(placement) for placement in topic.candidates()],
+            candidates=[_entry(placement, filed) for placement in topic.candidates()],
         )
 
     return [folder(topic) for topic in sorted(children[None], key=position)]
 
 
-def _entry(placement: Placement) -> Entry:
+def _entry(placement: Placement, filed: set[str]) -> Entry:
     section, confidence = placement.section, round(min(placement.confidence, 1.0), 2)
-    folded = section.variants + section.items
+    folded = [page for page in section.folded if page.url not in filed]
     return Entry(section.url, section.site, section.title, section.kind, confidence, list(placement.evidence), folded)

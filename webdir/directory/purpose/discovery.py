@@ -7,7 +7,7 @@ import numpy as np
 from webdir.directory.purpose.assignment import NONE, assign
 from webdir.directory.purpose.features import Facet, facets_of, vectors
 from webdir.directory.purpose.linkage import Numbers, agglomerate
-from webdir.directory.purpose.sections import Section, SiteSections
+from webdir.directory.purpose.section import Section, SiteSections
 from webdir.directory.purpose.terms import terms
 from webdir.directory.purpose.topic import SURE, Placement, Topic
 

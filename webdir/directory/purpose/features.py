@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from webdir.directory.purpose.linkage import unit_rows
-from webdir.directory.purpose.sections import Section
+from webdir.directory.purpose.section import Section
 from webdir.directory.purpose.terms import sources, terms
 from webdir.text.words import JAPANESE
 

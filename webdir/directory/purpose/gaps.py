@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from webdir.directory.graph import Node
 from webdir.directory.purpose.phrasebook import Phrasebook
-from webdir.directory.purpose.sections import Section
+from webdir.directory.purpose.section import Section
 from webdir.directory.purpose.topic import Placement
 from webdir.directory.purpose.vocabulary import Purpose
 from webdir.text.words import tidy

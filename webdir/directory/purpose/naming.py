@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 
 from webdir.directory.anchor.names import directory_name
-from webdir.directory.purpose.sections import Label
+from webdir.directory.purpose.section import Label
 from webdir.directory.purpose.terms import terms
 from webdir.directory.purpose.topic import Topic
 from webdir.directory.titles import shortened

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from webdir.directory.purpose.phrasebook import Match, Phrasebook, strongest
-from webdir.directory.purpose.sections import Label, Section, SiteSections
+from webdir.directory.purpose.section import Label, Section, SiteSections
 from webdir.directory.purpose.topic import SURE, Placement
 from webdir.directory.purpose.vocabulary import Purpose
 

@@ -9,7 +9,6 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from webdir.directory.graph import Node, SiteGraph
 from webdir.directory.identity import shows_the_same
-from webdir.directory.model import FoldReason
 from webdir.text.language import HAN, language
 from webdir.text.phrases import bare, shipped_phrases
 
@@ -17,7 +16,7 @@ MIN_DUPLICATE_LENGTH = 80
 SAMPLED_PAGES = 9
 
 
-def find_variants(graph: SiteGraph, home_language: str) -> dict[Node, tuple[Node, FoldReason]]:
+def find_variants(graph: SiteGraph, home_language: str) -> dict[Node, Node]:
     """For each page that repeats another, that other: the one nearest the start page, in the start page's language."""
     groups = DisjointSet(graph.nodes)
     for one, other in (*_declared(graph), *_switched(graph), *_marked(graph), *_duplicates(graph)):
@@ -34,15 +33,12 @@ def find_variants(graph: SiteGraph, home_language: str) -> dict[Node, tuple[Node
             node.url,
         )
 
-    variants: dict[Node, tuple[Node, FoldReason]] = {}
+    originals = {}
     for group in groups.subsets():
-        first, *rest = sorted(group, key=preference) if len(group) > 1 else group
-        for node in rest:
-            variants[node] = (
-                first,
-                "duplicate" if language_of(node, home_language) == language_of(first, home_language) else "translation",
-            )
-    return variants
+        if len(group) > 1:
+            first, *rest = sorted(group, key=preference)
+            originals |= dict.fromkeys(rest, first)
+    return originals
 
 
 def language_of(node: Node, site_language: str = "") -> str:

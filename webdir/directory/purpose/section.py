@@ -1,0 +1,42 @@
+"""A section: a page, or a link in a menu, that an editor would think of filing."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from webdir.directory.graph import Node
+from webdir.directory.model import EntryKind, Folded
+
+
+class Label(NamedTuple):
+    source: str
+    text: str
+    weight: float
+
+
+@dataclass(slots=True, eq=False)
+class Section:
+    site: str
+    url: str
+    """Empty for a drop-down heading that is no page: it can be a parent, but not an entry."""
+    title: str
+    labels: list[Label]
+    """The most trusted first."""
+    prominence: float
+    """From 0 to 1: how much the site puts it forward."""
+    place: str
+    """Where the site puts it, in words."""
+    kind: EntryKind = "page"
+    above: tuple[str, ...] = ()
+    """The labels above it in its menu."""
+    node: Node | None = None
+    parent: "Section | None" = field(default=None, repr=False)
+    folded: list[Folded] = field(default_factory=list, repr=False)
+
+
+@dataclass(slots=True, eq=False)
+class SiteSections:
+    id: str
+    language: str
+    own_words: frozenset[str]
+    """The words of the site's name, which it may add to any label."""
+    sections: list[Section]
