@@ -6,7 +6,7 @@ window.webdir = (() => {
   const root = document.body.dataset.root;
   const STEP = 50;
   const views = [];
-  let text, sites, parts;
+  let text, parts;
 
   // ---- Text
 
@@ -14,19 +14,21 @@ window.webdir = (() => {
 
   /** Without the differences that nobody means: case, width, accents, katakana for hiragana, and punctuation. */
   function plain(words) {
-    if (/[^\0-\x7f]/.test(words)) {
-      words = words
-        .normalize("NFKD")
-        .replace(/[\u0300-\u036f]/g, "")
-        .normalize("NFC")
-        .replace(/[ァ-ヶ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) - 0x60));
-    }
-    return words.toLowerCase().replace(/[^\p{L}\p{M}\p{N}+#\n]+/gu, " ");
+    if (!/[^\0-\x7f]/.test(words)) return words.toLowerCase().replace(/[^a-z\d+#]+/g, " ");
+    return words
+      .normalize("NFKD")
+      .replace(/[\u0300-\u036f]/g, "")
+      .normalize("NFC")
+      .toLowerCase()
+      .replace(/[ァ-ヶ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) - 0x60))
+      .replace(/[^\p{L}\p{M}\p{N}+#]+/gu, " ");
   }
 
-  /** Names, one to a line, each line with a space at either end, so that a word's start is easy to find. */
-  const haystack = (names) =>
-    ` ${plain(names.join("\n")).replace(/(?<=[ぁ-鿿]) (?=[ぁ-鿿])/g, "").replace(/ ?\n ?/g, " \n ").trim()} `;
+  /** Names as "| one name | another |", in which a word's start and a whole name are easy to find. */
+  function haystack(names) {
+    const closedUp = (name) => plain(name).replace(/([ぁ-鿿]) (?=[ぁ-鿿])/g, "$1").trim();
+    return `| ${names.map(closedUp).join(" | ")} |`;
+  }
 
   function element(tag, properties, ...children) {
     const made = Object.assign(document.createElement(tag), properties);
@@ -36,22 +38,27 @@ window.webdir = (() => {
 
   // ---- The index
 
-  const index = { folders: [], pages: [], kinds: [], requested: false, arrived: 0, failed: false };
+  const index = { sites: [], folders: [], pages: [], kinds: [], requested: false, arrived: 0, failed: false };
 
   function load() {
-    if (index.requested) return;
+    if (!index.requested) request(0);
     index.requested = true;
+  }
+
+  /** One part at a time, so that results show and keys are answered while the rest arrives. */
+  function request(part) {
+    const onload = () => part + 1 < parts && setTimeout(request, 0, part + 1);
     const onerror = () => {
       index.failed = true;
       refresh();
     };
-    for (let part = 0; part < parts; part++) {
-      document.head.append(element("script", { src: `${root}search/${part}.js`, async: false, onerror }));
-    }
+    document.head.append(element("script", { src: `${root}search/${part}.js`, onload, onerror }));
   }
 
   function add(part) {
-    part.origins?.forEach((origin, number) => (sites[number].origin = origin.slice(0, -1)));
+    for (const [key, name, id, origin] of part.sites ?? []) {
+      index.sites.push({ key, name, origin, words: haystack([name, id]) });
+    }
     for (const names of part.kinds ?? []) {
       const labels = names.filter(Boolean).map((name) => text[`category_${name}`] ?? name);
       index.kinds.push({ names, labels, words: haystack(labels) });
@@ -61,9 +68,15 @@ window.webdir = (() => {
       index.folders.push({ path, title, above, count, words: haystack([title, ...synonyms]) });
     }
     for (const [url, title, site, kinds, labels = [], folders = [], kind] of part.pages) {
-      const page = { url, title, kind, site: sites[site], kinds: index.kinds[kinds], words: haystack([title, ...labels]) };
-      page.folders = folders.map((number) => index.folders[number]);
-      index.pages.push(page);
+      index.pages.push({
+        url,
+        title,
+        kind,
+        site: index.sites[site],
+        kinds: index.kinds[kinds],
+        folders: folders.map((number) => index.folders[number]),
+        words: haystack([title, ...labels]),
+      });
     }
     index.arrived++;
     refresh();
@@ -71,7 +84,7 @@ window.webdir = (() => {
 
   /** 0 unless every term is found. A whole name beats a word's start, which beats its middle and what is around it. */
   function score(item, { terms, starts, whole }) {
-    let total = item.words.includes(whole) && `\n${item.words}\n`.includes(`\n${whole}\n`) ? 4 : 0;
+    let total = 0;
     for (let i = 0; i < terms.length; i++) {
       const term = terms[i];
       if (item.words.includes(term)) total += item.words.includes(starts[i]) ? 4 : 2;
@@ -80,7 +93,7 @@ window.webdir = (() => {
       else if (item.site.words.includes(term) || item.kinds.words.includes(starts[i])) total += 1;
       else return 0;
     }
-    return total + (item.folders?.length ? 2 : 0);
+    return total + (item.words.includes(whole) ? 4 : 0) + (item.folders?.length ? 2 : 0);
   }
 
   /** Best first, and otherwise in the order given. Scores are few, so this needs no sort of the items. */
@@ -100,7 +113,7 @@ window.webdir = (() => {
   function folderResult(folder) {
     const trail = [];
     for (let above = folder.above; above && trail.length < 4; above = above.above) trail.unshift(above.title);
-    const about = `${[text.folder, trail.join(" / "), t("n_sites", folder.count)].filter(Boolean).join(" · ")}`;
+    const about = [text.folder, trail.join(" / "), t("n_sites", folder.count)].filter(Boolean).join(" · ");
     return element(
       "li",
       { className: "is-folder" },
@@ -158,9 +171,11 @@ window.webdir = (() => {
 
   // ---- Views: a form of filters, with the results beneath it
 
+  const asked = (name) => new URLSearchParams(location.search).get(name) ?? "";
+
   /** The address holds what was typed and chosen, so that Back and a bookmark return to it. */
   function remember(control, name) {
-    control.value = new URLSearchParams(location.search).get(name) ?? "";
+    control.value = asked(name);
     if (control.selectedIndex < 0) control.value = "";
     let timer;
     control.addEventListener("input", () => {
@@ -177,11 +192,26 @@ window.webdir = (() => {
     }
   }
 
+  /** A long list of sites is not on every page. It comes with the index, as a visitor reaches for it. */
+  function fillLater(select, chosen) {
+    const standIn = chosen ? select.appendChild(new Option(text.loading, chosen)) : null;
+    let isFilled = false;
+    if (chosen) load();
+    for (const event of ["pointerenter", "focus"]) select.addEventListener(event, load);
+    views.push(() => {
+      if (isFilled || !index.sites.length) return;
+      isFilled = true;
+      const { value } = select;
+      standIn?.remove();
+      select.append(...index.sites.map(({ key, name }) => new Option(name, key, false, key === value)));
+    });
+  }
+
   function filtersIn(area, prefix) {
     const form = area.querySelector(".filters");
     if (!form) return null;
     const { site, category } = form.elements;
-    site?.append(...sites.map(({ key, name }) => new Option(name, key)));
+    if (site?.length === 1) fillLater(site, asked(`${prefix}site`));
     for (const select of form.elements) remember(select, prefix + select.name);
     const [tally, box] = [area.querySelector(".tally"), area.querySelector(".found")];
     return {
@@ -267,7 +297,9 @@ window.webdir = (() => {
       listing.hidden = whole === undefined && filters.isSet();
       filters.box.hidden = !listing.hidden;
       if (whole !== undefined) inPlace(fits);
-      else if (listing.hidden) filters.show(index.pages.filter((page) => inScope(page) && fits(page.site.key, page.kinds.names)));
+      else if (listing.hidden) {
+        filters.show(index.pages.filter((page) => inScope(page) && fits(page.site.key, page.kinds.names)));
+      }
       if (!filters.isSet()) filters.tally.textContent = "";
     });
   }
@@ -276,7 +308,6 @@ window.webdir = (() => {
 
   function start(given) {
     ({ text, parts } = given);
-    sites = given.sites.map(([key, name, id]) => ({ key, name, words: haystack([name, id]) }));
     searchView();
     listView();
     refresh();

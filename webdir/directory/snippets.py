@@ -7,12 +7,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import groupby
 
 from webdir import urls
 from webdir.directory.graph import SiteGraph
 from webdir.directory.model import Directory, Entry, Folder, walk
 from webdir.directory.study import SiteStudy
-from webdir.text.phrases import bare
+from webdir.text.phrases import bare, shipped_phrases
 from webdir.text.words import JAPANESE
 
 # Lengths are in columns, where a Japanese character takes two.
@@ -22,7 +23,7 @@ SENTENCE_WIDTH = 70
 """A line at least this wide is taken for prose, and a narrower one for a heading, a label or an item."""
 
 _WIDE = re.compile(f"[{JAPANESE}\uac00-\ud7a3]")
-_SENTENCE_END = re.compile(r"[.!?] |[。！？]")
+_SENTENCE_END = re.compile(r"[.!?] |[。．！？]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +39,9 @@ def add_snippets(directory: Directory, sites: Iterable[SiteStudy]) -> None:
         cue = _cue_of(folder)
         for entry in folder.entries:
             lines = texts[entry.site].lines_of(entry)
-            entry.snippet = _fitted((cue and _cued(lines, cue.lines)) or _about(lines, names))
+            # A page that bears the folder's name is about it from its first line.
+            sought = [] if entry.title.casefold() in names else names
+            entry.snippet = _fitted((cue and _cued(lines, cue.lines)) or _about(lines, sought))
 
 
 class _SiteText:
@@ -65,12 +68,13 @@ class _SiteText:
             lines = lines[starts[-1] :] if starts else []
         elif not page.text:
             lines = [page.description]
-        shown_already = {title, bare(page.title), bare("".join(page.breadcrumbs)), ""}
-        return [
-            line
-            for line in lines
-            if line not in self._boilerplate and (len(line) > MAX_WIDTH // 2 or bare(line) not in shown_already)
-        ]
+        known = {title, bare(page.title), bare("".join(page.breadcrumbs)), ""}
+
+        def is_idle(line: str) -> bool:
+            return bare(line) in known or any(bare(line) in shipped_phrases(kind) for kind in ("stop", "languages"))
+
+        own = (line for line, _ in groupby(lines) if line not in self._boilerplate)
+        return [line for line in own if len(line) > MAX_WIDTH // 2 or not is_idle(line)]
 
 
 def _cue_of(folder: Folder) -> _Cue | None:
@@ -103,7 +107,7 @@ def _cued(lines: Sequence[str], pattern: re.Pattern[str]) -> list[str]:
         return [_from_sentence(lines[number], match.start()) for number, match in found.items()][:1]
     first = rows[0]
     if sum(map(str.isalpha, pattern.sub("", lines[first]))) > 12:
-        return [lines[number] for number in rows]
+        return list(dict.fromkeys(lines[number] for number in rows))
     # A bare value has its label above or beneath it. Which cannot be told, so the lines stay as the page has them.
     has_label_above = first > 0 and _width(lines[first - 1]) < SENTENCE_WIDTH
     return list(lines[first - has_label_above :])
@@ -140,6 +144,8 @@ def _fitted(lines: Sequence[str]) -> str:
         if (room := room - _width(line)) < 0:
             break
         taken.append(line)
+    if len(taken) > 1 and taken[-1].endswith((":", "：")):
+        taken.pop()  # it announces what was left out
     if taken or not lines:
         return "\n".join(taken)
     cut = lines[0][: len(lines[0]) * MAX_WIDTH // _width(lines[0])]

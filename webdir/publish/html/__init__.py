@@ -1,6 +1,7 @@
 """The static site that visitors browse."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from webdir.directory.model import Directory
@@ -14,6 +15,8 @@ from webdir.publish.html.search import write_search
 from webdir.publish.html.sites import write_sites
 from webdir.publish.html.theme import Theme, language_of
 from webdir.publish.html.writer import Writer
+
+_PARTS = (write_home, write_folders, write_redirects, write_compare, write_sites, write_browse, write_search)
 
 
 def write_site(directory: Directory, folder: Path, options: Options) -> None:
@@ -30,7 +33,8 @@ def write_site(directory: Directory, folder: Path, options: Options) -> None:
 def check_theme(options: Options) -> None:
     """Render a small directory and keep nothing, so that a fault in the user's templates shows before a crawl."""
     if options.templates or options.language:
-        _render(sample_directory(), options, lambda path, content: None)
+        for language in [options.language] if options.language else ["en", "ja"]:
+            _render(sample_directory(), replace(options, language=language), lambda path, content: None)
 
 
 def _render(directory: Directory, options: Options, save: Callable[[str, bytes], None]) -> None:
@@ -38,7 +42,6 @@ def _render(directory: Directory, options: Options, save: Callable[[str, bytes],
     theme = Theme(options.templates, options.language or language_of(directory))
     with theme.explaining_faults():
         writer = Writer(catalog, theme, options, save)
-        for write in (write_home, write_folders, write_redirects, write_compare, write_sites, write_browse):
+        for write in _PARTS:
             write(catalog, writer)
-        write_search(catalog, writer)
         writer.finish()

@@ -34,13 +34,15 @@ def write_browse(catalog: Catalog, writer: Writer) -> None:
     order = sorted(pages, key=lambda pattern: (pattern.count(""), -len(pages[pattern]), pattern))
     shelves = {pattern: Shelf(pattern, pages[pattern]) for pattern in order}
 
-    separate: dict[str, list[Shelf]] = {}
-    waterfall: dict[str, list[Shelf]] = {}
-    for at, dimension in enumerate(DIMENSIONS):
-        named = [shelf for shelf in shelves.values() if shelf.pattern[at] != ANY]
-        separate[dimension] = [shelf for shelf in named if shelf.pattern == _alone(shelf.pattern, at)]
-        undecided_so_far = (shelf for shelf in named if not any(shelf.pattern[:at]))
-        waterfall[dimension] = [shelf for shelf in undecided_so_far if shelf.pattern == _waterfall(shelf.pattern)]
+    falls = set(map(_waterfall, catalog.kinds))
+    separate: dict[str, list[Shelf]] = {dimension: [] for dimension in DIMENSIONS}
+    waterfall: dict[str, list[Shelf]] = {dimension: [] for dimension in DIMENSIONS}
+    for pattern, shelf in shelves.items():
+        named = [dimension for dimension, name in zip(DIMENSIONS, pattern, strict=True) if name != ANY]
+        if len(named) == 1:
+            separate[named[0]].append(shelf)
+        if pattern in falls:
+            waterfall[named[-1]].append(shelf)
     levels = [(top, _lower_levels(top, shelves)) for top in separate[DIMENSIONS[0]]]
     writer.page("browse.html", Pager("browse/index.html"), mode="separate", columns=separate)
     writer.page("browse.html", Pager("browse/waterfall.html"), mode="waterfall", columns=waterfall)
@@ -50,7 +52,8 @@ def write_browse(catalog: Catalog, writer: Writer) -> None:
     for shelf in shelves.values():
         rows = [(page.site, lines[page]) for page in shelf.pages]
         kinds = {page.kinds for page in shelf.pages}
-        writer.pages("shelf.html", shelf.path, by_count(rows, PAGES_PER_PAGE), shelf=shelf, kinds=kinds)
+        sites = dict.fromkeys(page.site for page in shelf.pages)
+        writer.pages("shelf.html", shelf.path, by_count(rows, PAGES_PER_PAGE), shelf=shelf, kinds=kinds, sites=sites)
 
 
 def _patterns(kinds: Kinds) -> set[Kinds]:
@@ -67,10 +70,10 @@ def _waterfall(kinds: Kinds) -> Kinds:
     return tuple(ANY if any(kinds[:place]) else name for place, name in enumerate(kinds))
 
 
-def _lower_levels(top: Shelf, shelves: dict[Kinds, Shelf]) -> dict[str, list[Shelf]]:
+def _lower_levels(top: Shelf, shelves: dict[Kinds, Shelf]) -> list[list[Shelf]]:
     """One type's shelves of the third level, by sphere."""
     spheres = defaultdict(list)
     for pattern, shelf in shelves.items():
         if pattern[0] == top.pattern[0] and ANY not in pattern:
             spheres[pattern[1]].append(shelf)
-    return dict(spheres)
+    return list(spheres.values())

@@ -75,9 +75,10 @@ class FolderView:
 
     def ancestors(self) -> list["FolderView"]:
         """Outermost first."""
-        above, view = [], self
-        while view.parent:
-            above.append(view := view.parent)
+        above, view = [], self.parent
+        while view:
+            above.append(view)
+            view = view.parent
         return above[::-1]
 
 

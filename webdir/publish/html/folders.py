@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 
 from markupsafe import Markup
 
@@ -13,8 +12,7 @@ from webdir.publish.html.writer import Pager, Writer, by_count, by_weight
 TOPS_PER_PAGE = 60
 MAX_ROW_ENTRIES = 6
 MAX_ROW_FOLDED = 10
-MAX_NAMED_SITES = 100
-MAX_NAMED_BYTES = 14_000
+MAX_NAMED_BYTES = 12_000
 MAX_TREE_ROWS = 60
 TREE_SIBLINGS = 16
 TREE_LEVELS = 3
@@ -36,8 +34,8 @@ def write_home(catalog: Catalog, writer: Writer) -> None:
 
 def write_folders(catalog: Catalog, writer: Writer) -> None:
     names = {site: writer.rows.site_name(site) for site in catalog.sites}
-    crawled = [site for site in catalog.sites if site.listed.status != "failed"]
-    failed = [site for site in catalog.sites if site.listed.status == "failed"]
+    crawled = {site: name for site, name in names.items() if site.listed.status != "failed"}
+    failed = {site: name for site, name in names.items() if site not in crawled}
     for folder in catalog.folders:
         rows = [("folder", writer.rows.subfolder(child)) for child in folder.children]
         rows += [("site", _site_row(folder, site, writer)) for site in folder.entries]
@@ -50,8 +48,8 @@ def write_folders(catalog: Catalog, writer: Writer) -> None:
             tree=list(_tree(catalog.tops, folder)),
             kinds={kinds_of(entry.categories) for entry in folder.folder.entries},
             is_whole=len(parts) == 1 and all(len(own) <= MAX_ROW_ENTRIES for own in folder.entries.values()),
-            none_found=_absent(crawled, folder, names, MAX_NAMED_BYTES),
-            not_crawled=_absent(failed, folder, names, MAX_NAMED_BYTES // 3),
+            none_found=_absent(crawled, folder, MAX_NAMED_BYTES),
+            not_crawled=_absent(failed, folder, MAX_NAMED_BYTES // 3),
         )
 
 
@@ -59,7 +57,7 @@ def write_redirects(catalog: Catalog, writer: Writer) -> None:
     folders = {view.folder.id: view for view in catalog.folders}
     for old, new in catalog.redirects.items():
         if old not in folders:
-            writer.page("redirect.html", Pager(folder_path(old)), in_sitemap=False, folder=folders.get(new))
+            writer.unlisted_page("redirect.html", Pager(folder_path(old)), folder=folders.get(new))
 
 
 def _site_row(folder: FolderView, site: SiteView, writer: Writer) -> Markup:
@@ -84,20 +82,17 @@ def _site_row(folder: FolderView, site: SiteView, writer: Writer) -> Markup:
     return row
 
 
-def _absent(
-    sites: list[SiteView], folder: FolderView, names: dict[SiteView, Markup], room: int
-) -> tuple[list[Markup], int]:
-    """The names of the first sites that have no entry in the folder, and how many more there are."""
-    if not sites or not folder.entries:
+def _absent(names: dict[SiteView, Markup], folder: FolderView, room: int) -> tuple[list[Markup], int]:
+    """The first names of the sites that have no entry in the folder, and how many more there are."""
+    if not folder.entries:
         return [], 0
     named = []
-    for site in islice((site for site in sites if site not in folder.entries), MAX_NAMED_SITES):
-        if (room := room - len(names[site].encode())) < 0:
-            break
-        named.append(names[site])
-    is_failed = sites[0].listed.status == "failed"
-    present = sum((site.listed.status == "failed") == is_failed for site in folder.entries)
-    return named, len(sites) - present - len(named)
+    for site, name in names.items():
+        if site not in folder.entries:
+            if (room := room - len(name.encode())) < 0:
+                break
+            named.append(name)
+    return named, len(names) - sum(site in names for site in folder.entries) - len(named)
 
 
 def _tree(tops: list[FolderView], current: FolderView) -> Iterator[TreeRow]:

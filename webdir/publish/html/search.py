@@ -12,7 +12,7 @@ PAGES_PER_PART = 5000
 
 def write_search(catalog: Catalog, writer: Writer) -> None:
     """A small file that every page loads, and the index in parts. The first part has what most searches are for."""
-    origins = {site: "{}://{}/".format(*urlsplit(site.listed.url)) for site in catalog.sites}
+    origins = {site: "{}://{}".format(*urlsplit(site.listed.url)) for site in catalog.sites}
     numbers = {folder: number for number, folder in enumerate(catalog.folders)}
     kinds = {combination: number for number, combination in enumerate(catalog.kinds)}
     parts = by_count(sorted(catalog.pages, key=lambda page: not page.folders), PAGES_PER_PART) or [[]]
@@ -20,13 +20,12 @@ def write_search(catalog: Catalog, writer: Writer) -> None:
     def save(path: str, call: str, value: object) -> None:
         writer.save(path, f"webdir.{call}({json.dumps(value, ensure_ascii=False, separators=(',', ':'))});\n".encode())
 
-    sites = [[site.key, site.name, site.listed.id] for site in catalog.sites]
-    save("search/start.js", "start", {"text": writer.theme.strings, "sites": sites, "parts": len(parts)})
+    save("search/start.js", "start", {"text": writer.theme.strings, "parts": len(parts)})
     for number, pages in enumerate(parts):
         part: dict[str, object] = {"pages": [_page(page, origins, kinds, numbers) for page in pages]}
         if number == 0:
             part |= {
-                "origins": list(origins.values()),
+                "sites": [(site.key, site.name, site.listed.id, origins[site]) for site in catalog.sites],
                 "kinds": list(kinds),
                 "folders": [_folder(folder, numbers) for folder in catalog.folders],
             }
@@ -42,7 +41,7 @@ def _page(
 ) -> Sequence[object]:
     """A URL on its site's own host is given from its path on. Fields at the end are left off where empty."""
     url, origin = outside(page.url), origins[page.site]
-    url = url[len(origin) - 1 :] if url.startswith(origin) else url
+    url = url.removeprefix(origin) if url.startswith(f"{origin}/") else url
     record: list[object] = [url, page.title, page.site.position, kinds[page.kinds]]
     rest = [page.labels, [numbers[folder] for folder in page.folders], page.kind if page.kind != "page" else ""]
     while rest and not rest[-1]:

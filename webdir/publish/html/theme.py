@@ -20,6 +20,7 @@ from webdir.text.words import JAPANESE
 SHIPPED_PREFIX = "webdir/"
 """Names a shipped template even where the user has replaced it, so that theirs can extend it."""
 
+_NOT_PUBLISHED = {"hits.html", "report.html"}
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _JAPANESE = re.compile(f"[{JAPANESE}]")
 _KANA = re.compile("[ぁ-ヺ]")
@@ -60,6 +61,13 @@ class Theme:
         shown = {name: f"{value:,}" if isinstance(value, int) else str(value) for name, value in values.items()}
         return _PLACEHOLDER.sub(lambda found: shown.get(found[1], found[0]), pattern)
 
+    def macros(self, name: str) -> Any:
+        """A template's macros. One that replaces a shipped template must have all of that one's."""
+        module, shipped = (self.environment.get_template(each).module for each in (name, SHIPPED_PREFIX + name))
+        if missing := sorted(vars(shipped).keys() - vars(module).keys()):
+            raise WebdirError(f"{self._overrides}: {name} lacks the macros {', '.join(missing)}")
+        return module
+
     def assets(self) -> dict[str, bytes]:
         """By their path in the site."""
         folders = [folder for layer in self._layers if (folder := layer / "assets").is_dir()]
@@ -74,7 +82,8 @@ class Theme:
             raise
         except Exception as error:
             # Jinja puts the templates' own files and lines into the traceback.
-            frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".html")]
+            stack = traceback.extract_tb(error.__traceback__)
+            frames = [frame for frame in stack if frame.filename.endswith((".html", ".xml"))]
             if not self._overrides or not (frames or isinstance(error, jinja2.TemplateError)):
                 raise
             theirs = [frame for frame in frames if Path(frame.filename).is_relative_to(self._overrides)]
@@ -89,7 +98,7 @@ class Theme:
     def _check_overrides(self, overrides: Path) -> None:
         if not overrides.is_dir():
             raise WebdirError(f"WEBDIR_TEMPLATES must be a folder, and {overrides} is not one")
-        known = sorted([file.name for file in self._shipped.iterdir() if file.name.endswith(".html")])
+        known = sorted({file.name for file in self._shipped.iterdir() if file.name.endswith(".html")} - _NOT_PUBLISHED)
         names = [file.name for file in overrides.iterdir() if file.suffix in (".html", ".css", ".js", ".toml")]
         for name in sorted(names):
             if not name.endswith(".html"):

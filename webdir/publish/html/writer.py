@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import TypeVar
 from urllib.parse import unquote
 
 from markupsafe import Markup
 
+from webdir.categories.names import DIMENSIONS
 from webdir.directory.titles import shortened
 from webdir.options import Options
 from webdir.publish.html.catalog import Catalog, kinds_of
@@ -16,7 +17,7 @@ from webdir.publish.html.theme import Theme
 
 T = TypeVar("T")
 
-MAX_LIST_BYTES = 48_000
+MAX_LIST_BYTES = 40_000
 MAX_SITEMAP_URLS = 50_000  # the protocol's limit for one file
 
 _WEB = re.compile(r"https?://(?:www\.)?", re.IGNORECASE)
@@ -59,23 +60,26 @@ class Writer:
         theme.environment.globals.update(
             t=lru_cache(maxsize=1 << 12)(theme.text),
             category=self.category,
+            dimensions=DIMENSIONS,
             title=options.title or theme.text("title"),
             language=theme.language,
             base_url=self._base_url,
             catalog=catalog,
             assets=frozenset(self._assets),
         )
-        self.rows: Any = theme.environment.get_template("rows.html").module
+        self.rows = theme.macros("rows.html")
         """The macros that render one row of a list."""
 
     def category(self, name: str) -> str:
-        return self.theme.strings.get(f"category_{name or 'unknown'}", name)
+        return self.theme.strings.get(f"category_{name}", name)
 
-    def page(self, template: str, pager: Pager, *, in_sitemap: bool = True, **context: object) -> None:
-        root = "../" * pager.path.count("/")
-        self._render(template, pager.path, root=root, pager=pager, **context)
-        if in_sitemap:
-            self._paths.append(pager.path)
+    def page(self, template: str, pager: Pager, **context: object) -> None:
+        self.unlisted_page(template, pager, **context)
+        self._paths.append(pager.path)
+
+    def unlisted_page(self, template: str, pager: Pager, **context: object) -> None:
+        """One that the sitemap leaves out."""
+        self._render(template, pager.path, root="../" * pager.path.count("/"), pager=pager, **context)
 
     def pages(self, template: str, path: str, parts: Sequence[Sequence[object]], **context: object) -> None:
         """A page for each part of a list, which the template gets as `rows`. An empty list still has its page."""

@@ -1,0 +1,210 @@
+"""The published pages as files: all that works with no script."""
+
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.visitor.directories import HOSTILE, generated, small
+from tests.visitor.reading import pages_of, publish, reachable, read, texts
+from webdir.directory.model import Directory, Entry, Folded, Folder, ListedSite, SitePage
+from webdir.publish.html import writer
+from webdir.publish.html.catalog import file_key, preorder
+from webdir.publish.html.writer import address
+
+
+def site_page(site, site_id):
+    return site / "sites" / f"{file_key(site_id)}.html"
+
+
+def crawled_urls(directory):
+    return {page.url for site in directory.sites for page, _ in preorder(site.tree, lambda page: page.children)}
+
+
+def test_home_has_top_folders_with_sub_folders_and_counts(site):
+    first = read(site / "index.html").css(".tops > li")[0]
+    assert texts(first, "h2, p.count") == ["1 Attending", "6 pages · 3 sites"]
+    assert texts(first, ".leaders li") == ["Important Dates 3", "Registration 3"]
+
+
+def test_a_folder_has_a_row_for_each_site_and_names_the_sites_without_one(site):
+    page = read(site / "folders/dates.html")
+    assert texts(page, ".crumbs a") == ["Folders", "Attending"]
+    assert texts(page, ".tree [aria-current]") == ["Important Dates 3"]
+    alpha, beta, none_found, not_crawled = page.css(".row")
+    assert texts(alpha, "h3, .title") == ["Alpha", "Key dates", "Wall chart"]
+    assert texts(alpha, ".meta .badge") == ["Event", "Academic", "Document"]
+    assert texts(alpha, ".snippet, summary, .folded") == ["Papers: 3 May", "1 translation", "日程 Translation · ja"]
+    assert texts(beta, ".warning") == ["As of 2025-02-01"]
+    assert texts(none_found, "h3, li") == ["None found", "Gamma (Crawled in part)"]
+    assert texts(not_crawled, "h3, li") == ["Could not be crawled", "Delta"]
+
+
+def test_entries_that_are_not_pages_are_marked(site):
+    assert texts(read(site / "folders/registration.html"), ".mark") == ["On another site", "Section of a page"]
+
+
+def test_a_folder_of_only_sub_folders_blames_no_site(site):
+    page = read(site / "folders/attending.html")
+    assert texts(page, ".subfolders li") == ["1.1 Important Dates 2 sites", "1.2 Registration 3 sites"]
+    assert not page.css(".row")
+
+
+def test_what_a_row_leaves_out_is_one_click_away(site):
+    more = read(site / "folders/news.html").css(".row .more")
+    assert texts(more, "a") == ["20 more"]
+    assert len(read(site / "folders" / more.attrib["href"]).css(".folded")) == 30
+
+
+def test_compare_tells_none_found_from_not_crawled(site):
+    page = read(site / "compare/index.html")
+    rows = {texts(row, "th")[0]: row for row in page.css("tbody tr")}
+    assert [name.css("::text").get() for name in page.css("thead a")] == ["Alpha", "Beta", "Delta", "Gamma"]
+    dates = rows["1.1 Important Dates"]
+    assert texts(dates, "td") == ["2", "1", "?", "–"]
+    assert dates.css("td a::attr(href)").getall() == ["https://alpha.test/dates", "https://beta.test/~lab/nittei"]
+    assert texts(rows["1 Attending"], "td") == [""]
+
+
+def test_compare_counts_every_entry_of_a_hundred_sites(large_site):
+    pages = [read(file) for file in large_site.glob("compare/*.html")]
+    assert [len(page.css("thead a")) for page in pages] == [20] * 5
+    assert sum(int(count) for page in pages for count in texts(page, "td a")) == 100 * 6
+
+
+def test_a_site_page_nests_its_tree(site):
+    page = read(site_page(site, "alpha.test"))
+    assert len(page.css(".outline > li > details > ul > li")) == 5
+    assert len(page.xpath("//ul[@class='outline']//li[a='News']/details/ul/li")) == 30
+    assert texts(read(site_page(site, "delta.test")), ".notice")[0].startswith("This site could not be crawled")
+
+
+@pytest.mark.parametrize(
+    ("file", "expected"),
+    [
+        ("index", [["Article 30", "Event 2", "Type unknown 11"], ["Academic 2", "Non-profit 1", "Sphere unknown 40"]]),
+        ("waterfall", [["Article 30", "Event 2"], ["Non-profit 1"], ["Technology unknown 10"]]),
+        ("levels", [["Sphere unknown 30"], ["Academic 2"]]),
+    ],
+)
+def test_browsing_by_category(site, file, expected):
+    sections = read(site / f"browse/{file}.html").css(".columns section")
+    assert [texts(section, "li") for section in sections[: len(expected)]] == expected
+
+
+def test_every_page_and_file_can_be_reached_by_relative_links(large_site):
+    files, outside = reachable(large_site)
+    assert outside == crawled_urls(generated(100, 60, tops=3, subfolders=4))
+    assert set(large_site.rglob("*.html")) <= files
+
+
+def test_paging_loses_and_repeats_no_site(large_site):
+    pages = list(pages_of(large_site / "folders/top-0.html"))
+    names = [name for page in pages for name in texts(page, ".row h3")]
+    assert len(pages) > 1
+    assert len(names) == len(set(names)) == 100
+
+
+def test_very_deep_and_very_wide_trees(tmp_path):
+    home = last = SitePage("https://a.test/", "Home")
+    top = bottom = Folder("Top", "top")
+    for number in range(1200):
+        last.children.append(last := SitePage(f"https://a.test/deep/{number}", "Next"))
+        home.children.append(SitePage(f"https://a.test/wide/{number}", "Post"))
+    for number in range(300):
+        bottom.folders.append(bottom := Folder("Deeper", f"deep-{number}"))
+        top.folders.append(Folder("Wider", f"wide-{number}"))
+    directory = Directory("anchor", [ListedSite("a.test", "A", home.url, tree=[home])], [top])
+    publish(directory, tmp_path)
+    files, outside = reachable(tmp_path)
+    assert outside == crawled_urls(directory)
+    assert len([file for file in files if file.parent.name == "folders"]) >= 601
+    deepest = read(tmp_path / "folders/deep-299.html")
+    assert len(deepest.css(".crumbs li")) < 10
+    assert len(deepest.css(".tree li")) < 60
+    assert texts(deepest, ".tree [aria-current]") == ["Deeper 0"]
+
+
+def test_a_folder_page_weighs_under_100_kb_with_all_it_loads_at_100_000_pages(tmp_path):
+    publish(generated(1000, 100), tmp_path)
+    page = read(tmp_path / "folders/top-0.html")
+    loaded = page.css("script::attr(src), link::attr(href)").getall()
+    assets = sum((tmp_path / "folders" / path).stat().st_size for path in loaded)
+    assert assets + max(file.stat().st_size for file in tmp_path.glob("folders/*")) < 100_000
+
+
+def test_long_urls_and_titles_do_not_make_a_folder_heavy(tmp_path):
+    directory = generated(40, 10, tops=1, subfolders=0)
+    for site in directory.sites:
+        urls = [f"https://{site.id}/{number}".ljust(2000, "x") for number in range(20)]
+        folded = [Folded(url, "長" * 300, "item") for url in urls]
+        directory.folders[0].entries += [Entry(url, site.id, "長" * 300, folded=folded) for url in urls[:8]]
+    assert max(file.stat().st_size for file in publish(directory, tmp_path).glob("folders/*")) < 70_000
+
+
+def test_crawled_text_stays_text(site):
+    assert texts(read(site / "folders/con_.html"), ".title, .snippet, .lede") == [HOSTILE] * 3
+    assert not [file for file in site.rglob("*.html") if read(file).css("img, body script")]
+
+
+def test_only_web_urls_become_links(tmp_path):
+    directory = small()
+    directory.folders[1].entries.append(Entry("javascript:alert(1)", "alpha.test", "Run", "external"))
+    publish(directory, tmp_path)
+    assert not [file for file in tmp_path.rglob("*.html") if read(file).css("[href^=javascript]")]
+    assert "javascript:" not in (tmp_path / "search/0.js").read_text(encoding="utf-8")
+
+
+def test_candidates_are_not_published(site):
+    assert not [file for file in site.rglob("*.*") if b"doubtful" in file.read_bytes()]
+
+
+def test_site_ids_become_safe_and_distinct_file_names():
+    ids = ["a.test/x", "a.test/X", "a.test/x.", "a.test-x", "../..", "例え.test/研究", "con", "a.test/" + "x" * 500]
+    keys = [file_key(site_id) for site_id in ids]
+    assert len(set(keys)) == len(ids)
+    assert all(re.fullmatch(r"[a-z0-9][a-z0-9-]{9,56}", key) for key in keys)
+    assert file_key("alpha.test") == "alpha-test-68e21058"  # visitors' bookmarks depend on it
+
+
+@pytest.mark.parametrize(
+    ("url", "shown"),
+    [
+        ("https://www.a.test/", "a.test"),
+        ("http://a.test/%E7%A0%94%E7%A9%B6/", "a.test/研究"),
+        ("http://a.test/?q=%8C%A4%8B%86", "a.test/?q=%8C%A4%8B%86"),
+        ("http://a.test/%E2%80%AEfdp.exe", "a.test/%E2%80%AEfdp.exe"),
+    ],
+)
+def test_addresses_are_shown_as_people_read_them(url, shown):
+    assert address(url) == shown
+
+
+def test_the_same_directory_gives_the_same_bytes(site, tmp_path):
+    def contents(folder):
+        return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*.*")}
+
+    assert contents(publish(small(), tmp_path)) == contents(site)
+
+
+def test_a_directory_without_folders_still_leads_to_every_page(tmp_path):
+    directory = Directory("purpose", small().sites, [])
+    assert reachable(publish(directory, tmp_path))[1] >= crawled_urls(directory)
+
+
+@pytest.mark.parametrize("limit", [50_000, 7])
+def test_a_base_url_gives_a_sitemap_of_all_but_the_redirects(site, tmp_path, monkeypatch, limit):
+    monkeypatch.setattr(writer, "MAX_SITEMAP_URLS", limit)
+    publish(small(), tmp_path, base_url="https://portal.test/a&b")
+    base = "https://portal.test/a&b/"
+
+    def listed(name):
+        root = ElementTree.parse(tmp_path / name).getroot()
+        paths = [loc.text.removeprefix(base) for loc in root.iterfind(".//{*}loc")]
+        assert len(paths) <= limit
+        return [path for part in paths for path in listed(part)] if root.tag.endswith("sitemapindex") else paths
+
+    pages = {file.relative_to(tmp_path).as_posix() for file in tmp_path.rglob("*.html")}
+    assert sorted(listed("sitemap.xml")) == sorted(pages - {"folders/deadlines.html"})
+    assert read(tmp_path / "index.html").css("[rel=canonical]").attrib["href"] == f"{base}index.html"
+    assert not (site / "sitemap.xml").exists()

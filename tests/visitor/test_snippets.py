@@ -1,0 +1,76 @@
+import pytest
+
+from tests.support import html, write_store
+from webdir.crawls import read_sites
+from webdir.directory.model import Directory, Entry, Folder
+from webdir.directory.snippets import MAX_WIDTH, add_snippets
+from webdir.directory.study import study
+from webdir.text.phrases import StopPhrases
+
+BANNER = "The tenth meeting takes place on 1 June 2030, and we look forward to seeing every one of you there."
+OPENING = "We meet in the old town hall, a short walk from the station and right beside the weekly market."
+HOTELS = "Several hotels hold rooms for participants at a lower rate, which you book with the hotel itself."
+
+
+@pytest.fixture
+def snippet(tmp_path):
+    def of(folder, lines, title="Page", kind="page", url="http://a.test/page"):
+        def page(name, *own):
+            return html(name, body="".join(f"<p>{line}</p>" for line in (BANNER, *own)))
+
+        pages = {"": page("Home"), "one": page("One", "1"), "two": page("Two", "2"), "page": page("Page", *lines)}
+        store = write_store(tmp_path / "crawl.sqlite", {"http://a.test/": pages})
+        sites = [study(crawl, StopPhrases.load()) for crawl in read_sites([store])]
+        folder = Folder(folder) if isinstance(folder, str) else folder
+        folder.entries = [Entry(url, "a.test", title, kind)]
+        add_snippets(Directory("purpose", [], [folder]), sites)
+        return folder.entries[0].snippet.splitlines()
+
+    return of
+
+
+@pytest.mark.parametrize(
+    ("folder", "lines", "expected"),
+    [
+        ("Important Dates", [OPENING, "Papers are due by March 3", HOTELS, "Notification: 2030-04-05"], [1, 3]),
+        ("Deadlines", [OPENING, "Papers", "3 March 2030", "Posters", "9 April 2030"], [1, 2, 3, 4]),
+        ("Termine", [OPENING, "Einreichung der Beiträge: 3. März"], [1]),
+        ("重要な日程", ["ご案内", "発表申込の締切は次のとおりです：３月１５日"], [1]),
+        (Folder("Mark your diary", synonyms=["Dates", "When"]), [OPENING, "Papers are due by March 3"], [1]),
+        ("Updates", [OPENING, "Papers are due by March 3"], [0, 1]),
+        ("Registration", [OPENING, "Students who book early pay €120"], [1]),
+        ("Contact", [OPENING, "Write to the office at office@a.test"], [1]),
+        ("Important Dates", ["Read more", "English", OPENING], [2]),
+        ("Venue", [OPENING, HOTELS, OPENING + "!"], [0, 1]),
+        (Folder("Accommodation", synonyms=["Hotels"]), [OPENING, HOTELS], [1]),
+        ("Maps", [OPENING, "Maps", HOTELS], [2]),
+        ("Links", ["Alpha", "Alpha", "Beta", "See also:"], [0, 2]),
+    ],
+)
+def test_the_passage_fits_the_folder(snippet, folder, lines, expected):
+    assert snippet(folder, lines) == [lines[number] for number in expected]
+
+
+def test_a_page_named_after_its_folder_is_shown_from_its_opening(snippet):
+    assert snippet("Hotels", ["Hotels", OPENING, HOTELS], title="Hotels") == [OPENING, HOTELS]
+
+
+@pytest.mark.parametrize(("filler", "width"), [("Something else is said. ", 1), ("別の話をしています。", 2)])
+def test_a_long_line_is_cut_around_what_is_sought(snippet, filler, width):
+    (line,) = snippet("Dates", [filler * 30 + "2030-03-03 " + filler * 30])
+    assert line.startswith("2030-03-03")
+    assert line.endswith("…")
+    assert len(line) == pytest.approx(MAX_WIDTH / width, abs=15)
+
+
+@pytest.mark.parametrize(
+    ("kind", "url", "title", "expected"),
+    [
+        ("section", "http://a.test/page#stay", "Where to stay", [HOTELS]),
+        ("section", "http://a.test/page#lost", "No such heading", []),
+        ("document", "http://a.test/page.pdf", "Leaflet", []),
+        ("external", "http://b.test/page", "Elsewhere", []),
+    ],
+)
+def test_entries_that_are_not_pages(snippet, kind, url, title, expected):
+    assert snippet("Lodging", [OPENING, "Where to stay", HOTELS], title, kind, url) == expected
