@@ -54,12 +54,17 @@ def _stand_in(topics: dict[str, Topic], purposes: dict[str, Purpose]) -> None:
             for placement in topic.chosen()
             if placement.section.site not in answered
         ]
-        best = {placement.section.site: placement for placement in sorted(offers, key=lambda one: one.confidence)}
+        best = {placement.section.site: placement for placement in sorted(reversed(offers), key=_sureness)}
         topics[key].members += [
             replace(
                 one,
-                confidence=max(SURE, min(one.confidence, 1) * STAND_IN),
+                confidence=max(SURE, _sureness(one) * STAND_IN),
                 evidence=[*one.evidence, "the site has no broader page"],
             )
             for one in best.values()
         ]
+
+
+def _sureness(placement: Placement) -> float:
+    """Among pages that are plainly named, the vocabulary's order decides."""
+    return min(placement.confidence, 0.95)

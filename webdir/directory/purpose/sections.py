@@ -6,7 +6,7 @@ from webdir import urls
 from webdir.directory.graph import Edge, Node
 from webdir.directory.model import EntryKind, Folded
 from webdir.directory.purpose.items import find_items
-from webdir.directory.purpose.labels import menu_label, page_labels, translated_label, words_in
+from webdir.directory.purpose.labels import ANCHOR, menu_label, page_labels, translated_label, words_in
 from webdir.directory.purpose.navigation import IN_MENU, Navigation
 from webdir.directory.purpose.section import Section, SiteSections
 from webdir.directory.purpose.terms import terms
@@ -61,13 +61,13 @@ class _Finder:
 
     def _is_never_filed(self, section: Section) -> bool:
         """Login, error, search and tag pages."""
-        names = [label.text for label in section.labels if label is section.labels[0] or label.source == "title"]
+        names = [label.text for label in section.labels if label is section.labels[0] or label.weight > ANCHOR]
         if page := section.node and section.node.page:
             folders = urls.location(page.url).removeprefix(page.site).lower().split("/")[:-1]
             is_login = page.has_login and len(page.text) < MAX_LOGIN_LENGTH and not self._logs_in_everywhere
             if is_login or not shipped_phrases("tag_folders").isdisjoint(folders):
                 return True
-            names += [page.title, *page.headings[:1]]
+            names.append(page.title)
         return not shipped_phrases("never_filed").isdisjoint(map(bare, names))
 
     def fold(self, pages: dict[Node, Section]) -> None:
@@ -122,4 +122,4 @@ def _link_parents(sections: list[Section], in_tree: dict[Node, Section | None]) 
             child.parent = by_path[path] = heading
             child, path = heading, path[:-1]
             yield heading
-        child.parent = by_path[path] if path else child.node and in_tree.get(child.node)
+        child.parent = by_path[path] if path else in_tree.get(child.node) if child.node else None

@@ -33,7 +33,7 @@ def find_variants(graph: SiteGraph, home_language: str) -> dict[Node, Node]:
             node.url,
         )
 
-    originals = {}
+    originals: dict[Node, Node] = {}
     for group in groups.subsets():
         if len(group) > 1:
             first, *rest = sorted(group, key=preference)
