@@ -6,7 +6,7 @@ from webdir.directory.purpose.gaps import fill_gaps
 from webdir.directory.purpose.phrasebook import Phrasebook
 from webdir.directory.purpose.reading import read_labels, site_kinds
 from webdir.directory.purpose.section import SiteSections
-from webdir.directory.purpose.topic import SURE, Topic
+from webdir.directory.purpose.topic import SURE, Placement, Topic
 from webdir.directory.purpose.vocabulary import Purpose, Vocabulary
 
 STAND_IN = 0.8
