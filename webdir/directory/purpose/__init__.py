@@ -78,6 +78,6 @@ def _folders(tree: Tree, sites: list[SiteSections]) -> list[Folder]:
 
 
 def _entry(placement: Placement, filed: set[str]) -> Entry:
-    section, confidence = placement.section, round(min(placement.confidence, 1.0), 2)
+    section, confidence = placement.section, round(min(placement.confidence, 0.99), 2)
     folded = [page for page in section.folded if page.url not in filed]
     return Entry(section.url, section.site, section.title, section.kind, confidence, list(placement.evidence), folded)

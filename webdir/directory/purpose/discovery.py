@@ -16,7 +16,7 @@ SIMILAR = 0.25
 AKIN = 0.14
 """The similarity that lets a site without a page in a topic offer its best."""
 ROUNDS = 2
-JOINS_KNOWN = 0.65
+JOINS_KNOWN = 0.78
 """The confidence that a section needs in a topic of the vocabulary, none of whose phrases it matched."""
 FOUNDATION, FOUNDATION_PER_SITE = 1.0, 0.025
 """The confidence that the sites of a new topic must add up to. Any hundred sites have pairs that look alike."""

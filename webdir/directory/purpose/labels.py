@@ -55,7 +55,8 @@ def _slug(node: Node) -> str:
 
 
 def _is_silent(word: str) -> bool:
-    return word in shipped_phrases("silent_in_urls") or word in shipped_phrases("languages")
+    is_letter = len(word) == 1 and word.isascii()
+    return is_letter or word in shipped_phrases("silent_in_urls") or word in shipped_phrases("languages")
 
 
 def words_in(address: str) -> list[str]:

@@ -13,7 +13,6 @@ AGREEMENT = 0.12
 """What each further label that names a purpose adds, as a share of its own score."""
 SILENCE = 0.25
 """What is taken off when a trusted label says something else, so that a URL alone does not decide against a title."""
-UNDER_HEADING = 1.15
 IN_ITS_PLACE = 1.08
 
 
@@ -69,9 +68,11 @@ def read_labels(
         said: dict[str, list[_Saying]] = defaultdict(list)
         for label in section.labels:
             best = said_by(label.text)
-            if label is section.labels[0] and section.above:
-                joined = best_of(phrasebook.matches_under(label.text, section.above[-1]))
-                best = best | {key: (score * UNDER_HEADING, match) for key, (score, match) in joined.items()}
+            if section.above and (joined := best_of(phrasebook.matches_under(label.text, section.above[-1]))):
+                longer = [match.phrase.words for score, match in joined.values() if score > SURE]
+                best = joined | {
+                    key: pair for key, pair in best.items() if not any(pair[1].phrase.words < words for words in longer)
+                }
             for key, (score, match) in best.items():
                 said[key].append(_Saying(score * label.weight, label, match))
         above = {
