@@ -1,6 +1,6 @@
 """The cost of categorising, as ratios within one run. Exits with 1 if one is over its bar.
 
-    python -m benchmarks.categories [URLS.txt.xz]
+python -m benchmarks.categories [URLS.txt.xz]
 """
 
 import lzma

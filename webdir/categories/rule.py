@@ -165,7 +165,7 @@ def read_rules(path: Traversable) -> dict[str, Rule | None]:
     """A file's rules by name, with None for each that it switches off."""
     document = read_toml(path)
     version = document.get("format", FORMAT)
-    if version != FORMAT:
+    if str(version) != str(FORMAT):
         raise WebdirError(f"{path} has format {version!r}, and this release of webdir reads format {FORMAT}")
     check_keys(document, ("format", "rule"), str(path))
     tables = document.get("rule", {})
@@ -199,6 +199,7 @@ def parse_rule(name: str, table: object, file: str) -> Rule | None:
 
 
 def parse_category(dimension: str, category: object, where: str) -> str | None:
+    category = category.strip().lower() if isinstance(category, str) else category
     if category == UNDECIDED:
         return None
     if not isinstance(category, str) or not re.fullmatch(r"[\w-]+(/[\w-]+)*", category):

@@ -8,6 +8,7 @@ _SYNTAX = tomllib.loads(files(__package__).joinpath("syntax.toml").read_text("ut
 
 DEFAULT_FILE = re.compile(_SYNTAX["default_file"], re.IGNORECASE)
 LANGUAGE_DIRECTORY = re.compile(_SYNTAX["language_directory"], re.IGNORECASE)
+LANGUAGE_ENDINGS: tuple[str, ...] = tuple(_SYNTAX["language_endings"])
 IDLE_PARAMETER = re.compile(_SYNTAX["idle_parameter"], re.IGNORECASE)
 COMPRESSIONS: list[str] = _SYNTAX["compressions"]
 

@@ -23,6 +23,7 @@ _URL = re.compile(
 )
 _EXTENSION = re.compile(rf"\.((?:[a-z]\w{{0,4}}|7z|3gp)(?:\.(?:{'|'.join(syntax.COMPRESSIONS)}))?)\Z", re.I | re.ASCII)
 _IPV4 = re.compile(r"\d+(\.\d+){3}")
+_LAST_PIECE = re.compile(r"[-_.][a-z]+\Z")
 _WWW = re.compile(r"www?\d*")
 _split_host = TLDExtract(suffix_list_urls=(), cache_dir=None).extract_str  # The bundled list: never the network.
 
@@ -75,7 +76,12 @@ def parse_url(url: str) -> Url:
     match = _URL.fullmatch(url.strip())
     scheme, host, port, path, query = match.groups("") if match else ("",) * 5
     server = parse_server(host)
-    if not (server.host and (scheme or (server.suffix and server.domain) or (port[1:] and (path or "." in host)) or _IPV4.fullmatch(host))):
+    if not (
+        server.host
+        and (
+            scheme or (server.suffix and server.domain) or (port[1:] and (path or "." in host)) or _IPV4.fullmatch(host)
+        )
+    ):
         raise WebdirError(f"not a web address: {url[:80]!r}")
 
     if ";" in path:
@@ -89,7 +95,10 @@ def parse_url(url: str) -> Url:
     if "." in file and file[0] not in syntax.OWNER_MARKS and (dot := _EXTENSION.search(file)):
         file, extension = file[: dot.start()], dot[1].lower()
 
-    steps = [*directories, file] if file and not syntax.DEFAULT_FILE.fullmatch(file) else [*directories]
+    steps = [*directories]
+    if file and not syntax.DEFAULT_FILE.fullmatch(file):
+        is_translation = extension and file.endswith(syntax.LANGUAGE_ENDINGS)
+        steps.append((is_translation and _LAST_PIECE.sub("", file)) or file)
     owner, owner_kind, owner_depth = _take_owner(server, steps)
     while len(steps) > owner_depth and syntax.LANGUAGE_DIRECTORY.fullmatch(steps[owner_depth]):
         del steps[owner_depth]
