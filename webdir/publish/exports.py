@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
@@ -15,6 +16,7 @@ FORMAT = 1
 JSON_FILE = "directory.json"
 CSV_FILE = "directory.csv"
 
+_CELL_START = re.compile(r'(;[" ]*)')
 _SITE_FIELDS = ("id", "name", "url", "status", "note", "crawled", "pages")
 _COLUMNS = ("folder_id", "folder", "site_id", "site", "rank", "title", "url", "kind", "confidence", "snippet")
 
@@ -81,4 +83,6 @@ def _rows(directory: Directory) -> Iterator[list[object]]:
 
 def _cell(value: object) -> object:
     """Where the list separator is a semicolon, a spreadsheet starts a new cell at each one, quoted or not."""
-    return ";".join(map(safe_cell, " ".join(value.split()).split(";"))) if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    return "".join(map(safe_cell, _CELL_START.split(" ".join(value.split()))))

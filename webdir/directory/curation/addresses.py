@@ -19,8 +19,9 @@ class Pattern:
     regex: re.Pattern[str]
 
     def matches(self, key: str) -> bool:
-        """A page key has no final slash, and `news/*` takes in `news/` itself."""
-        return bool(self.regex.match(key) or self.regex.match(key + "/"))
+        """A page key's path has no final slash, but a pattern may: `news/*` takes in `news/` and `news/?page=2`."""
+        path, mark, query = key.partition("?")
+        return bool(self.regex.match(key) or self.regex.match(f"{path}/{mark}{query}"))
 
 
 def address(text: str) -> str | Pattern | None:
@@ -36,7 +37,7 @@ def address(text: str) -> str | Pattern | None:
         host = urls.location(root).rstrip("/") if root else host or "*"
     parts = [unquote(part, errors="backslashreplace") for part in (host.removeprefix("www.") + slash + path).split("*")]
     glob = "*".join(re.sub(r"[*?[]", r"[\g<0>]", part) for part in parts)
-    return Pattern(text, parts[0].rstrip("/"), re.compile(fnmatch.translate(glob)))
+    return Pattern(text, parts[0].partition("?")[0].rstrip("/"), re.compile(fnmatch.translate(glob)))
 
 
 def typed_url(text: str) -> str | None:

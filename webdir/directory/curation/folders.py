@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from webdir.directory.curation.rules import FolderRule, OrderRule
 from webdir.directory.ledger import follow
-from webdir.directory.ledger_ids import chosen_id, is_id
+from webdir.directory.ledger_ids import chosen_id
 from webdir.directory.model import Folder, walk
 from webdir.text.phrases import bare
 
@@ -23,7 +23,8 @@ class FolderTree:
 
     @property
     def ids(self) -> set[str]:
-        return set(self._by_id)
+        """What the id of a new folder must differ from, if it is not to name one of these."""
+        return {*self._by_id, *self.merged, *map(chosen_id, self._drafted_names.values())}
 
     def find(self, reference: str, where: str) -> Folder | None:
         """The folder of that id or name or, if it was merged, the one that took it in."""
@@ -69,12 +70,12 @@ class FolderTree:
                     siblings.remove(folder)
                     siblings.insert(0, folder)
 
-    def _matches(self, reference: str, *, by_name: bool = True) -> list[Folder]:
+    def _matches(self, reference: str) -> list[Folder]:
         if id_ := follow(reference.lower(), self._aliases, self._by_id):
             return [self._by_id[id_]]
         name = bare(reference)
         names = ((folder, (folder.name, self._drafted_names.get(folder, ""))) for folder in self._by_id.values())
-        named = [folder for folder, both in names if name in map(bare, both)] if by_name and name else []
+        named = [folder for folder, both in names if name in map(bare, both)] if name else []
         return named or [folder for folder in self._added if chosen_id(reference) == folder.id]
 
     def _named(self, reference: str, where: str) -> Folder | None:
@@ -96,10 +97,14 @@ class FolderTree:
 
     def _add_if_new(self, rule: FolderRule) -> None:
         """A rule with a name or a merge makes its folder if the draft has none, where the first merged one stood."""
-        if self._matches(rule.id, by_name=not is_id(rule.id)):
+        if found := self._matches(rule.id):
+            if len(found) == 1 and chosen_id(rule.id) not in self._by_id:
+                # If this rule once made the folder, the method has now found it too.
+                self.merged[chosen_id(rule.id)] = found[0].id
             return
         first = next((found[0] for found in map(self._matches, rule.merge) if len(found) == 1), None)
         if (name := rule.name or (first and first.name)) and chosen_id(rule.id) not in self._by_id:
+            self.merged.pop(chosen_id(rule.id), None)
             folder = Folder(name, chosen_id(rule.id), description=first.description if first else "")
             self._by_id[folder.id], self._added[folder] = folder, rule
             self._attach(folder, self._parents[first] if first else self._root, before=first)

@@ -11,7 +11,7 @@ from webdir.directory.curation.folders import FolderTree
 from webdir.directory.curation.rules import PageRule
 from webdir.directory.model import Directory, Entry, Folder, ListedSite, SitePage, site_pages, walk
 
-_URL = re.compile(r"https?://\S*[^\s.,;:)\"'”]")
+_QUOTED = re.compile("“(.*?)”")
 
 
 @dataclass(slots=True)
@@ -47,6 +47,7 @@ class PagePlans:
     ) -> None:
         self._catalogue, self._tree, self._warn = catalogue, tree, warn
         self._plans: dict[str, _Plan] = defaultdict(_Plan)
+        self._excluded_titles: dict[str, set[str]] = defaultdict(set)
         for rule in rules:
             self._take(rule)
 
@@ -78,8 +79,8 @@ class PagePlans:
                     plan.placings = {folder: old for folder, old in plan.placings.items() if not old.is_pin}
                 # A pattern files pages and documents, and not every `#heading` in them.
                 if not is_pattern or "#" not in key or "#" in text:
-                    plan.placings |= dict.fromkeys(listings, _Placing("Listed here by the editor.", False, False))
-                    plan.placings |= dict.fromkeys(pins, _Placing("Pinned here by the editor.", True, not is_pattern))
+                    plan.placings |= dict.fromkeys(listings, _Placing("the editor listed it here", False, False))
+                    plan.placings |= dict.fromkeys(pins, _Placing("the editor pinned it here", True, not is_pattern))
                 for folder in removals:
                     plan.removed.add(folder)
                     plan.placings.pop(folder, None)
@@ -87,6 +88,8 @@ class PagePlans:
     def apply(self, directory: Directory) -> None:
         if not self._plans:
             return
+        for site in directory.sites:
+            self._correct_tree(site)
         folders = [folder for folder, _ in walk(directory.folders)]
         drafted = {self._catalogue.key(entry.url): entry for folder in folders for entry in folder.entries}
         arrivals: dict[Folder, dict[str, _Placing]] = defaultdict(dict)
@@ -97,8 +100,6 @@ class PagePlans:
             entries = self._with_arrivals(folder, arrivals[folder], drafted)
             folder.entries = [self._corrected(entry, folder) for entry in entries if self._stays(entry.url, folder)]
             folder.candidates = [entry for entry in folder.candidates if self._stays(entry.url, folder)]
-        for site in directory.sites:
-            self._correct_tree(site)
 
     def _with_arrivals(self, folder: Folder, arrivals: dict[str, _Placing], drafted: dict[str, Entry]) -> list[Entry]:
         entries = list(folder.entries)
@@ -134,19 +135,24 @@ class PagePlans:
             for page in entry.folded
             if self._stays(page.url, folder) and folder not in self._plan(page.url).placings
         ]
-        evidence = [line for line in entry.evidence if not any(map(self._is_excluded, _URL.findall(line)))]
+        # Evidence may quote the title of the page above it.
+        excluded = self._excluded_titles[entry.site]
+        evidence = [line for line in entry.evidence if not excluded & (set(_QUOTED.findall(line)) - {entry.title})]
         return replace(entry, title=self._plan(entry.url).title or entry.title, folded=folded, evidence=evidence)
 
     def _correct_tree(self, site: ListedSite) -> None:
         """What lay beneath an excluded page moves up to its place."""
         root = SitePage("", "", children=site.tree)
         for page in reversed(list(site_pages([root]))):
-            page.title = self._plan(page.url).title or page.title
             children: list[SitePage] = []
             for child in page.children:
-                is_excluded = self._plan(child.url).is_excluded
-                children += child.children if is_excluded else [child]
-                site.pages -= is_excluded
+                if (plan := self._plan(child.url)).is_excluded:
+                    children += child.children
+                    site.pages -= 1
+                    self._excluded_titles[site.id].add(child.title)
+                else:
+                    child.title = plan.title or child.title
+                    children.append(child)
             page.children = children
         site.tree = root.children
 

@@ -40,7 +40,7 @@ def write_report(review: Review, options: Options) -> None:
     source = files("webdir.templates").joinpath("report.html").read_text(encoding="utf-8")
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     sections = [find(review) for find in finders]
-    page = environment.from_string(source).render(sections=sections, review=review, dry_run=options.dry_run)
+    page = environment.from_string(source).render(sections=sections, review=review, options=options)
     path = report_path(options)
     draft = path.with_name(f".{path.name}.{'dry-run' if options.dry_run else 'draft'}")
     try:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,7 @@ class _Page:
 
 
 def read_published(folder: Path) -> dict[str, Any] | None:
-    """None before the first build, and where someone has spoilt the file: the next one replaces it."""
+    """None before the first build, and where someone has spoilt the file: this build replaces it."""
     try:
         return dict(json.loads((folder / JSON_FILE).read_bytes()))
     except (OSError, ValueError, TypeError):
@@ -30,14 +31,11 @@ def read_published(folder: Path) -> dict[str, Any] | None:
 
 
 def changes(review: Review) -> Section:
-    try:
-        findings = (
-            [*_sites(review, old), *_folders(review, old), *_pages(review, old)] if (old := review.previous) else []
-        )
-    except (KeyError, TypeError):  # edited by hand
-        old, findings = None, []
-    advice = "Against the directory that was published last." if old else "There is no earlier build to compare with."
-    return Section("changes", "New, moved and gone", advice, findings)
+    findings = []
+    if old := review.previous:
+        with suppress(KeyError, TypeError):  # edited by hand
+            findings = [*_sites(review, old), *_folders(review, old), *_pages(review, old)]
+    return Section("changes", "New, moved and gone", "Against the directory that was published last.", findings)
 
 
 def _sites(review: Review, old: dict[str, Any]) -> Iterator[Finding]:

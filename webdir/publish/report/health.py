@@ -10,8 +10,6 @@ from webdir.directory.model import ListedSite
 from webdir.publish.report.findings import Finding, Review, Section
 from webdir.runs import BLOCKED
 
-MIN_TEXT_LENGTH = 200
-
 _ADVICE: dict[str | None, str] = {
     None: "Crawl it again.",
     "down": "Crawl it again later, or take it off the list.",
@@ -46,9 +44,9 @@ def _troubles(site: ListedSite, graph: SiteGraph) -> Iterator[tuple[str, dict[st
 
 
 def _needs_scripts(graph: SiteGraph) -> bool:
-    """Its start page has scripts and leads nowhere, or most of its pages have scripts and next to no text."""
+    """Its start page has scripts and leads nowhere, or most of its pages have scripts and no text."""
     leads_on = any(node.depth for node in graph.nodes) or any(edge.link.kind == "section" for edge in graph.edges)
-    shells = sum(node.page.has_scripts and len(node.page.text) < MIN_TEXT_LENGTH for node in graph.nodes)
+    shells = sum(node.page.has_scripts and not node.page.text for node in graph.nodes)
     return (not leads_on and any(node.page.has_scripts for node in graph.starts)) or shells * 2 > len(graph.nodes)
 
 

@@ -46,8 +46,7 @@ def empty_cells(review: Review) -> Section:
 
 
 def _placement(review: Review, folder: Folder, entry: Entry, accept: str, refuse: str) -> Finding:
-    confidence = "" if entry.confidence is None else f"Confidence {entry.confidence:.2f}."
-    detail = " ".join([f"{review.site_names[entry.site]}.", confidence, *entry.evidence])
+    detail = f"{review.site_names[entry.site]}. Confidence {entry.confidence or 0:.2f}: {'; '.join(entry.evidence)}."
     fixes = {accept: page_lines(entry.url, cross_list=folder.id), refuse: page_lines(entry.url, remove_from=folder.id)}
     return Finding(review.paths[folder], entry.title, entry.url, detail, fixes)
 

@@ -1,0 +1,160 @@
+"""The review report, and that its lines do what they say when they are pasted."""
+
+import pytest
+from parsel import Selector
+
+from tests.support import html, write_store
+from webdir.errors import WebdirError
+
+A = {"faq": "FAQ", "hotel": "Hotels", "venue": "Venue"}
+B = {"faq": "FAQ", "venue": "Venue"}
+
+
+def paste(desk, section, label):
+    """Add the one suggestion with that label to the curation file, and build."""
+    [lines] = [fixes[label] for _, fixes in desk.findings(section) if label in fixes]
+    tree = desk.build((desk.curation.read_text(encoding="utf-8") if desk.curation.exists() else "") + lines)
+    assert desk.directory.warnings == []
+    return tree
+
+
+@pytest.mark.parametrize(
+    ("page", "section", "label", "folder", "pages"),
+    [
+        ({"stay": "Hotels?"}, "doubtful", "Keep it", "Hotels", ["a/hotel", "b/stay"]),
+        ({"stay": "Hotels?"}, "doubtful", "Take it out", "Hotels", ["a/hotel"]),
+        ({"stay": "Hotels??"}, "candidates", "List it", "Hotels", ["a/hotel", "b/stay"]),
+        ({"stay": "Hotels??"}, "candidates", "Dismiss it", "Hotels", ["a/hotel"]),
+        ({"stay": "Hotels??"}, "unfiled", "File it under Hotels", "Hotels", ["a/hotel", "b/stay"]),
+        ({"hotels": "-Stay"}, "unfiled", "File it under Hotels", "Hotels", ["a/hotel", "b/hotels"]),
+        ({"jobs": "-Jobs"}, "unfiled", "File it in a new folder", "jobs", ["b/jobs"]),
+        ({"求人": "-Jobs"}, "unfiled", "File it in a new folder", "求人", ["b/%E6%B1%82%E4%BA%BA"]),
+        ({"*?q='*'": "-Odd"}, "unfiled", "File it in a new folder", "*?q='*'", ["b/*?q=%27*%27"]),
+        ({"jobs": "-Jobs"}, "unfiled", "Leave it unfiled", "Hotels", ["a/hotel"]),
+    ],
+)
+def test_a_suggestion_works_and_is_not_made_again(desk, page, section, label, folder, pages):
+    desk.crawl(a=A, b=B | page)
+    desk.build()
+    assert paste(desk, section, label)[folder] == pages
+    assert desk.findings(section) == []
+
+
+def test_a_filled_cell_needs_no_candidate(desk):
+    desk.crawl(a=A, b=B | {"place": "Venue??"})
+    desk.build()
+    assert desk.findings("candidates") == []
+
+
+def test_a_hidden_folders_pages_are_not_asked_about_and_it_can_be_shown_again(desk):
+    desk.crawl(a=A, b=B)
+    desk.build('[[folder]]\nid = "venue"\nhide = true\n')
+    assert desk.findings("unfiled") == []
+    assert "Venue" in paste(desk, "folders", "Show it")
+
+
+@pytest.mark.parametrize(
+    ("now", "text", "label", "folder", "pages"),
+    [
+        (B | {"stay": "Hotels"}, "Hotels Site b (b.test). In Hotels.", "Take it out", "Hotels", ["a/hotel"]),
+        (B | {"venue": "Hotels"}, "From Venue to Hotels.", "Put it back", "Venue", ["a/venue", "b/venue"]),
+        (B | {"venue": "-Gone"}, "Was in Venue. It is still there.", "Put it back", "Venue", ["a/venue", "b/venue"]),
+        (B | {"jobs": "Jobs"}, "Jobs", "Hide it", "Jobs", None),
+    ],
+)
+def test_a_change_is_reported_and_can_be_undone(desk, now, text, label, folder, pages):
+    desk.crawl(a=A, b=B)
+    desk.build()
+    desk.crawl(a=A, b=now)
+    desk.build(dry_run=True)
+    assert any(text in found for found, _ in desk.findings("changes"))
+    assert paste(desk, "changes", label).get(folder) == pages
+
+
+def test_a_folder_that_the_method_renamed_and_moved_can_be_put_back(desk):
+    desk.crawl(a=A)
+    before = desk.build()
+    desk.crawl(a=A | {"hotel": "Venue/Lodging"})
+    desk.build()
+    assert paste(desk, "changes", "Put it back") == before
+
+
+def test_what_is_gone(desk):
+    desk.crawl(a=A, b=B)
+    desk.build()
+    desk.crawl(a=A | {"hotel": 404})
+    desk.build()
+    assert [text for text, _ in desk.findings("changes")] == [
+        "Site a Pages: 3, from 4.",
+        "Site b Gone: it is no longer on the list.",
+        "Hotels",
+        "Hotels Site a (a.test). Was in Hotels. The crawl did not find it.",
+    ]
+
+
+def test_no_change_is_no_news(desk):
+    desk.crawl(a=A, b=B)
+    desk.build()
+    desk.build()
+    assert desk.findings("changes") == [] != desk.findings("folders")
+
+
+def test_broken_links(desk):
+    desk.crawl(a=A | {"dead": 404, "moved": (301, "/lost"), "more": html("-More", "dead")} | {"lost": 500})
+    desk.build()
+    assert [text for text, _ in desk.findings("broken")] == [
+        "http://a.test/dead HTTP 404. Linked as “dead” from http://a.test/.",
+        "http://a.test/moved HTTP 500. Linked as “moved” from http://a.test/.",
+    ]
+
+
+def test_sites_that_need_attention(desk):
+    plain = {"": html("Plain", "faq", head="<script></script>"), "faq": html("FAQ")}
+    shell = {"": '<html><title>App</title><div id="app"></div><script src="app.js"></script></html>'}
+    sites = {"http://a.test/": plain, "http://b.test/": shell, "http://c.test/": {}, "http://d.test/": plain}
+    outcomes = {"http://c.test/": ("blocked", "HTTP 403"), "http://d.test/": ("limit", "limit of 2 pages reached")}
+    write_store(desk.store, sites, outcomes=outcomes)
+    desk.build()
+    app, blocked, cut = (text for text, _ in desk.findings("sites"))
+    assert "b.test" in app and "JavaScript" in app
+    assert "c.test" in blocked and "HTTP 403" in blocked
+    assert "d.test" in cut and "max_pages" in cut
+
+
+def test_crawled_text_stays_text(desk):
+    desk.crawl(a=A | {"x": "&lt;img src=x onerror=alert(1)&gt;?"})
+    desk.build()
+    assert desk.findings("doubtful")[0][0].startswith("<img src=x")
+    assert not Selector(desk.report.read_text(encoding="utf-8")).css("img")
+
+
+def test_a_dry_run_writes_only_the_report(desk, project):
+    desk.crawl(a=A, b=B)
+    before = set(project.folder.iterdir())
+    result = project.webdir("build", desk.store, "-o", desk.output, "--dry-run").check()
+    assert set(project.folder.iterdir()) == before | {desk.report}
+    assert f"nothing published. Open {desk.report}" in result.stdout
+
+
+def test_a_dry_run_leaves_the_published_folder_alone(desk):
+    desk.crawl(a=A, b=B)
+    desk.build()
+    files = desk.files()
+    desk.build('[[folder]]\nid = "faq"\nhide = true', dry_run=True)
+    assert desk.files() == files and desk.findings("changes")
+
+
+@pytest.mark.parametrize(
+    ("setting", "path", "message"),
+    [
+        ("report", "site/review.html", "would be published"),
+        ("store", "site/data/crawl.sqlite", "would be published"),
+        ("report", "crawl.sqlite", "is not a review report"),
+        ("report", ".", "Is a directory"),
+    ],
+)
+def test_a_file_in_the_wrong_place_is_refused(desk, tmp_path, setting, path, message):
+    desk.crawl(a=A)
+    with pytest.raises(WebdirError, match=message):
+        desk.build(**{setting: tmp_path / path})
+    assert not desk.output.exists()
