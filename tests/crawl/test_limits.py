@@ -2,14 +2,18 @@
 
 import gzip
 import resource
+from itertools import count
 
 import pytest
+from scrapy.http import Response
 
 from tests.support import Reply, html, site_list
+from webdir.crawl import responses
 from webdir.crawl.extract import MAX_NESTING, extract_page
 from webdir.crawl.frontier import Frontier
 from webdir.crawl.links import MAX_ANCHOR_LENGTH, MAX_LINKS
 from webdir.crawl.responses import MAX_TAGS
+from webdir.sites import Site
 from webdir.urls import MAX_URL_LENGTH
 
 MB = 2**20
@@ -67,6 +71,14 @@ def test_a_limit_lets_through_what_is_at_it(limit, page):
     assert (at.skipped, [bool(link.text) for link in at.links]) == ({}, [True])
     assert past.skipped == {limit: 1}
     assert not any(link.text for link in past.links)
+
+
+def test_a_page_that_takes_too_long_to_read_is_skipped(monkeypatch):
+    monkeypatch.setattr(responses, "MAX_SECONDS", 0.05)
+    monkeypatch.setattr(responses, "extract_page", lambda *arguments, **named: any(n < 0 for n in count()))
+    site = Site(("http://a.test/",), ("a.test/",))
+    fetch, page = responses.read(site.start[0], Response(site.start[0]), site, site.covers)
+    assert (fetch.error, fetch.may_pass, page) == ("past the limit on time to read", False, None)
 
 
 def test_a_site_can_make_the_frontier_remember_only_so_many_urls():

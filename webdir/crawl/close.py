@@ -4,17 +4,19 @@ import logging
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
 
-from webdir.build import Build
 from webdir.crawl.job import required_job
 from webdir.errors import WebdirError
 from webdir.options import Options
 from webdir.publish.summary import summary
 from webdir.runs import Run
+
+if TYPE_CHECKING:
+    from webdir.build import Build
 
 logger = logging.getLogger(__name__)
 
@@ -60,7 +62,7 @@ class CloseHook:
             _succeed(self._crawler, "\n".join([*notes, f"{share} Publish all workers' stores with `webdir build`."]))
 
 
-def publish(crawler: Crawler, build: Build, options: Options, runs: Sequence[Run]) -> None:
+def publish(crawler: Crawler, build: "Build", options: Options, runs: Sequence[Run]) -> None:
     if not any(run.is_good for run in runs):
         causes = sorted(f"{run.site.id}: {run.note}" for run in runs)
         more = [f"{len(causes) - CAUSES_SHOWN} more"] if len(causes) > CAUSES_SHOWN else []

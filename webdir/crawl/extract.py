@@ -47,6 +47,7 @@ def extract_page(
     links within the site from external ones; by default the site is the page's host.
     """
     root: Element = Selector(text=_EARLY_END.sub("", html), type="html").root
+    root.getroottree().parser.set_element_class_lookup()  # lxml.html would run Python code for each element touched
     page = Page(url=url, site=site, size=len(html), has_scripts=next(root.iter("script"), None) is not None)
     too_deep = _clear(_TOO_DEEP(root))
     _prune(root, ignore)
@@ -74,7 +75,8 @@ def extract_page(
 
 def obey_robots(page: Page, directives: str) -> None:
     """Apply the content of a robots meta tag or `X-Robots-Tag` header."""
-    words = set(re.split(r"[\s,]+", directives.lower()))
+    # In `max-image-preview: none`, "none" is a value and no directive.
+    words = set(re.split(r"[\s,]+", re.sub(r"max-[\w-]+\s*:\s*\w+", "", directives.lower())))
     page.noindex |= not words.isdisjoint({"noindex", "none"})
     page.nofollow |= not words.isdisjoint({"nofollow", "none"})
 

@@ -11,6 +11,7 @@ from scrapy import exceptions
 from scrapy.http import Headers, HtmlResponse, Response
 
 from webdir import urls
+from webdir.crawl.budget import OverBudgetError, cpu_budget
 from webdir.crawl.defaults import ROBOT_NAME
 from webdir.crawl.extract import extract_page, obey_robots
 from webdir.crawl.markup import squeeze
@@ -24,6 +25,7 @@ REDIRECTS = (301, 302, 303, 307, 308)
 HTML_TYPES = ("text/html", "application/xhtml+xml", "")
 MAX_TAGS = 500_000
 """A parsed tag takes a hundred times its bytes, so the limit on size alone does not bound memory."""
+MAX_SECONDS = 5
 
 TIMED_OUT = "timed out"
 TOO_LARGE = f"{PAST_LIMIT}page size"
@@ -85,10 +87,14 @@ def read(url: str, response: Response, site: Site, is_inside: Callable[[str], bo
         fetch.error = TOO_LARGE
         return Answer(fetch)
     try:
-        html = as_html(response, site.encoding)
-        page = extract_page(
-            html.text, url, site=site.id, encoding=html.encoding, ignore=site.ignore, is_inside=is_inside
-        )
+        with cpu_budget(MAX_SECONDS):
+            html = as_html(response, site.encoding)
+            page = extract_page(
+                html.text, url, site=site.id, encoding=html.encoding, ignore=site.ignore, is_inside=is_inside
+            )
+    except OverBudgetError:
+        fetch.error = f"{PAST_LIMIT}time to read"
+        return Answer(fetch)
     except Exception as error:  # one unreadable page must not stall its site
         logger.debug("Could not read %s", url, exc_info=True)
         fetch.error = f"unreadable: {cause(error)}"

@@ -1,6 +1,7 @@
 """`scrapy crawl`, which here is quiet and exits non-zero when nothing was published. Scrapy's own exits 0."""
 
 import asyncio
+import gc
 import sys
 from argparse import Namespace
 
@@ -11,6 +12,9 @@ from twisted.internet.defer import Deferred
 from webdir.crawl import close
 from webdir.crawl.job import job_of
 from webdir.errors import WebdirError
+
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
+"""At Python's 700, collecting garbage takes a tenth of a crawl's time."""
 
 
 class Command(crawl.Command):
@@ -33,6 +37,7 @@ class Command(crawl.Command):
             crawling.addErrback(lambda failure: errors.append(failure.value))
         else:
             asyncio.ensure_future(crawling).add_done_callback(lambda task: errors.append(task.exception()))
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         process.start()
         if error := next(filter(None, errors), None):
             if not isinstance(error, WebdirError):
