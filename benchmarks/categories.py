@@ -75,13 +75,15 @@ def memory_growth(urls: Sequence[str]) -> float:
 def main(path: Path) -> bool:
     urls = lzma.decompress(path.read_bytes()).decode().split()
     shipped = RuleBase.load()
+    bare, usual = seconds_each([split_all, categorizer(shipped)], urls)
+    sample = urls[::3]
     large = RuleBase([*shipped.rules, *invented_rules((MORE_RULES - 1) * len(shipped.rules))])
-    bare, usual, many = seconds_each([split_all, categorizer(shipped), categorizer(large)], urls)
+    few, many = seconds_each([categorizer(shipped), categorizer(large)], sample)
     print(f"{len(urls):,} URLs, {len(shipped.rules)} rules, {1e6 * usual / len(urls):.0f} µs a URL")
     ratios = {
         "time, over a bare urlsplit loop": (usual / bare, 10),
-        f"time with {MORE_RULES} times the rules": (many / usual, 2),
-        "peak memory with 4 times the URLs": (memory_growth(urls), 1.2),
+        f"time with {MORE_RULES} times the rules": (many / few, 2),
+        "peak memory with 4 times the URLs": (memory_growth(sample), 1.2),
     }
     for name, (ratio, bar) in ratios.items():
         print(f"{name:36}{ratio:6.2f}  (at most {bar})")

@@ -85,7 +85,7 @@ def test_the_papers_figures(rulebase, records):
     ("name", "dimension", "part", "precision", "coverage"),
     [
         ("search-hits", "bibliographic", "aside", 0.80, 0.65),
-        ("search-hits", "bibliographic", "rest", 0.86, 0.64),
+        ("search-hits", "bibliographic", "rest", 0.86, 0.66),
         ("search-hits", "sphere", "aside", 0.81, 0.81),
         ("search-hits", "sphere", "rest", 0.88, 0.82),
         ("wcxb", "bibliographic", "aside", 0.88, 0.78),

@@ -6,11 +6,10 @@ clause means in the rule base just what it meant to the learner.
 
 import re
 from collections.abc import Callable, Sequence
-
-from pyswot import find_school_names
+from functools import cache
 
 from webdir.categories import syntax
-from webdir.categories.terms import count_words, fold, split_terms, squeeze, with_compounds
+from webdir.categories.terms import fold, split_terms, squeeze, with_compounds
 from webdir.categories.url import Server, Url
 
 Facts = dict[str, Sequence[str]]
@@ -36,7 +35,7 @@ def server_facts(server: Server) -> Facts:
         "suffix": (suffix, f"{level.rpartition('.')[2]}.{{country}}") if dot and len(country) == 2 else (suffix,),
         "domain": (fold(domain),),
         "subdomain": [*subdomains, *split_terms(" ".join(subdomains))] if subdomains else (),
-        "listed_in": HOST_LISTS if find_school_names(server.host) else (),
+        "listed_in": () if _schools().isdisjoint(hosts) else HOST_LISTS,
     }
 
 
@@ -50,11 +49,13 @@ def parent_facts(directory: str) -> Facts:
 
 def name_facts(name: str) -> Facts:
     terms = split_terms(name)
+    if len(terms) < 2:
+        return {"name": (squeeze(name),), "name_term": terms, "name_start": terms, "name_end": terms}
     return {
         "name": (squeeze(name),),
         "name_term": with_compounds(terms),
-        "name_start": terms if len(terms) < 2 else (terms[0], terms[0] + terms[1], "".join(terms[:3])),
-        "name_end": terms if len(terms) < 2 else (terms[-1], terms[-2] + terms[-1], "".join(terms[-3:])),
+        "name_start": (terms[0], terms[0] + terms[1], "".join(terms[:3])),
+        "name_end": (terms[-1], terms[-2] + terms[-1], "".join(terms[-3:])),
     }
 
 
@@ -64,7 +65,7 @@ def shape_facts(url: Url) -> Facts:
     facts: Facts = {"name_concept": in_name}
     if steps := url.steps:
         name, path = steps[-1], "/".join(steps)
-        if count_words(name) >= SLUG_WORDS:
+        if url.words >= SLUG_WORDS:
             in_name.append("slug")
         if _DIGIT.search(path):
             facts["directory_concept"] = in_directories = ["number"] if any(map(str.isdigit, steps[:-1])) else []
@@ -99,6 +100,14 @@ def all_facts(url: Url, title: str = "", snippet: str = "") -> set[tuple[str, st
     return {(field, value) for facts in parts for field, values in facts.items() for value in values}
 
 
+@cache
+def _schools() -> frozenset[str]:
+    """pyswot's table itself, since a call of its lookup function costs a tenth of all that a URL may take."""
+    from pyswot.vendor.domains import DOMAINS
+
+    return frozenset(domain.lstrip(".") for domain in DOMAINS)
+
+
 def _symbol_percent(text: str) -> int | None:
     return 100 * len(_SYMBOL.findall(text)) // len(text) if text else None
 
@@ -109,7 +118,7 @@ Measure = Callable[[Url, str, int | None], int | None]
 MEASURES: dict[str, Measure] = {
     "depth": lambda url, text, size: url.depth,
     "subdomains": lambda url, text, size: len(url.server.subdomains),
-    "words": lambda url, text, size: count_words(url.steps[-1]) if url.steps else 0,
+    "words": lambda url, text, size: url.words,
     "size": lambda url, text, size: size,
     "symbol_percent": lambda url, text, size: _symbol_percent(text),
 }

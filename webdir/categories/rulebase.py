@@ -1,6 +1,7 @@
 """The production system: of the rules that match a page, the most salient in each dimension answers."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,7 +13,7 @@ from webdir.categories import facts
 from webdir.categories.index import ConditionIndex
 from webdir.categories.names import CATEGORIES, DECISION_ORDER, DIMENSIONS, main_category
 from webdir.categories.rule import Condition, Rule, read_rules
-from webdir.categories.url import Url, parse_url
+from webdir.categories.url import parse_url
 from webdir.errors import WebdirError
 
 _CACHED_PARTS = 4096
@@ -65,7 +66,7 @@ class RuleBase:
                 rule.dimension,
                 numbers(rule._needs.conditions),
                 numbers(rule._forbids.conditions),
-                any(rule._needs[1:] + rule._forbids[1:]),
+                _checks(rule),
             )
             for rule in self.rules
         ]
@@ -81,7 +82,6 @@ class RuleBase:
         self._met_by_server = self._cached(facts.server_facts)
         self._met_by_directory = self._cached(facts.directory_facts)
         self._met_by_parent = self._cached(facts.parent_facts)
-        self._met_by_name = self._cached(facts.name_facts)
         self._answer = lru_cache(_CACHED_PARTS)(self._categories)
 
     @classmethod
@@ -105,7 +105,7 @@ class RuleBase:
 
         met = {_ALWAYS, *self._met_by_server(parsed.server), *self._index.met_by(facts.shape_facts(parsed))}
         if steps := parsed.steps:
-            met.update(self._met_by_name(steps[-1]))
+            met.update(self._index.met_by(facts.name_facts(steps[-1])))  # Names repeat too seldom to cache.
             if len(steps) > 1:
                 met.update(self._met_by_parent(steps[-2]), *map(self._met_by_directory, steps[:-1]))
         if title or snippet:
@@ -116,16 +116,19 @@ class RuleBase:
             woken += self._woken_by[condition]
         woken.sort()
         fired = []
-        decided = ""
+        decided, text = "", title + snippet
         for rank in woken:
-            dimension, needs, forbids, has_more_tests = self._compiled[rank]
+            dimension, needs, forbids, checks = self._compiled[rank]
             if dimension == decided or not needs <= met or not forbids.isdisjoint(met):
                 continue
-            if has_more_tests and not _passes(self.rules[rank], parsed, title + snippet, size):
-                continue
-            decided = dimension
-            fired.append(rank)
-            met.update(self._met_by_answer[rank])
+            for measure, low, high, wanted in checks:
+                value = measure(parsed, text, size)
+                if (value is not None and low <= value <= high) != wanted:
+                    break
+            else:
+                decided = dimension
+                fired.append(rank)
+                met.update(self._met_by_answer[rank])
         return self._answer(*fired)
 
     def _cached(self, facts_of: Callable[[_Part], facts.Facts]) -> Callable[[_Part], tuple[int, ...]]:
@@ -138,14 +141,14 @@ class RuleBase:
         return Categories(**{rule.dimension: rule.category for rule in behind}, rules=behind)
 
 
-def _passes(rule: Rule, url: Url, text: str, size: int | None) -> bool:
-    """Whether the tests that no index can answer, bounds and patterns, allow the rule."""
+def _checks(rule: Rule) -> list[tuple[facts.Measure, float, float, bool]]:
+    """The tests that no index can answer: each a measure, its bounds, and whether it should lie within them."""
+
+    def found(pattern: re.Pattern[str]) -> facts.Measure:
+        return lambda url, text, size: pattern.search(url.path) is not None
+
+    checks = []
     for tests, wanted in (rule._needs, True), (rule._forbids, False):
-        for measure, low, high in tests.bounds:
-            value = facts.MEASURES[measure](url, text, size)
-            if (value is not None and low <= value <= high) != wanted:
-                return False
-        for pattern in tests.patterns:
-            if bool(pattern.search(url.path)) != wanted:
-                return False
-    return True
+        checks += [(facts.MEASURES[measure], low, high, wanted) for measure, low, high in tests.bounds]
+        checks += [(found(pattern), True, True, wanted) for pattern in tests.patterns]
+    return checks

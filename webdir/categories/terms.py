@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from operator import add
 
 LONGEST_COMPOUND = 3
@@ -24,9 +25,11 @@ def split_terms(text: str) -> list[str]:
     ['mailing', 'lists', 'uber', 'uns']
     """
     if text.isascii():
+        if text.isalpha() and text.islower():
+            return [text]
         lowered = text if text.islower() else _CASE_CHANGE.sub(" ", text).lower()
         return lowered.encode().translate(_SPACE_OUT_NON_LETTERS).decode().split()
-    terms = []
+    terms: list[str] = []
     for position, run in enumerate(_JAPANESE.split(_without_accents(text))):
         terms += _japanese_terms(run) if position % 2 else _alphabetic_terms(run)
     return terms
@@ -35,7 +38,7 @@ def split_terms(text: str) -> list[str]:
 def count_words(text: str) -> int:
     """Words that were set apart to be read. Counting every term would take a random id for a headline."""
     if text.isascii():
-        return sum(map(bytes.isalpha, text.encode().translate(_SPACE_OUT_SYMBOLS).split()))
+        return 1 if text.isalpha() else sum(map(bytes.isalpha, text.encode().translate(_SPACE_OUT_SYMBOLS).split()))
     return len(split_terms(text))
 
 
@@ -79,7 +82,8 @@ def _alphabetic_terms(text: str) -> list[str]:
     return "".join(spaced).casefold().split()
 
 
-def _japanese_terms(text: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def _japanese_terms(text: str) -> tuple[str, ...]:
     from webdir.text.words import japanese_tagger  # Most runs never meet Japanese, and need not load it.
 
-    return [word.surface for word in japanese_tagger()(text)]
+    return tuple(word.surface for word in japanese_tagger()(text))

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from tldextract import TLDExtract
 
 from webdir.categories import syntax
+from webdir.categories.terms import count_words
 from webdir.errors import WebdirError
 
 MAX_URL_LENGTH = 8192
@@ -61,6 +62,8 @@ class Url(NamedTuple):
     """
     depth: int
     """The number of steps below the home page of the owner or, without one, of the server."""
+    words: int
+    """The number of words in the last step."""
     path: str
     """Decoded."""
 
@@ -103,8 +106,8 @@ def parse_url(url: str) -> Url:
     while len(steps) > owner_depth and syntax.LANGUAGE_DIRECTORY.fullmatch(steps[owner_depth]):
         del steps[owner_depth]
     parameters = _parse_query(query) if query else ()
-    depth = len(steps) - owner_depth
-    return Url(server, owner, owner_kind, directories, file, extension, parameters, tuple(steps), depth, path)
+    depth, words = len(steps) - owner_depth, count_words(steps[-1]) if steps else 0
+    return Url(server, owner, owner_kind, directories, file, extension, parameters, tuple(steps), depth, words, path)
 
 
 @lru_cache(maxsize=4096)
