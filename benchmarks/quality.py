@@ -100,7 +100,8 @@ def coverage(group: str, store: Path) -> list[Coverage]:
     for row in rows:
         site = read_site_list(row["start_url"])[0].id
         published = [node for node in nodes[site] if not node.page.noindex]
-        files = {scorer()["page_key"](node.url) for node in published}
+        # The scorer's key alone would also join a.html and a/index.html, which are two files.
+        files = {(scorer()["page_key"](node.url), node.page.size) for node in published}
         withheld = len(nodes[site]) - len(published)
         found.append(Coverage(site, len(files), int(row["distinct"]) - withheld, len(published) - len(files)))
     return found

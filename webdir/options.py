@@ -72,7 +72,7 @@ class Options:
             try:
                 if value is not None:
                     values[known[name].name] = convert(value)
-            except (ValueError, TypeError, KeyError) as error:
+            except (ValueError, TypeError, KeyError, RuntimeError) as error:
                 raise WebdirError(f"{name} must be {expected}, not {value!r}") from error
         return cls(**values)
 

@@ -20,10 +20,12 @@ from webdir.sites import Site, scope_of
 FORMAT = 1
 
 _SITE_KEYS = ("name", "start", "scope", "include", "exclude", "max_pages", "max_depth", "encoding", "ignore", "render")
-_COMMENT = re.compile(r"(?:^|\s)#.*")
+_COMMENT_OR_BULLET = re.compile(r"(?:^|\s)#.*|^\s*(?:[-*•]|\d+[.)])\s")
 _SEPARATOR = re.compile(r"[,;]\s+|[,;]+$|[,;\s]\s*(?=[\"']?https?://)|\t+", re.IGNORECASE)
 _SCHEME = re.compile(r"[a-z][a-z0-9+-]*:(?!\d+(?:/|$))", re.IGNORECASE)
 _HOST = re.compile(r"(?:localhost|[\w-]+(?:\.[\w-]+)+\.?|\[[0-9a-f:.]+\])(?::\d+)?", re.ASCII)
+# Slips that a URL parser lets through: it reads `2027` as an IP address, and `http://http://...` as the host `http`.
+_SLIP = re.compile(r"\s|^https?://(?:https?:?/|\d+(?:\.\d*){0,2}(?:[:/]|$))", re.IGNORECASE)
 _LIST_SUFFIXES = (".txt", ".toml", ".csv", ".tsv", ".lst", ".list")
 
 
@@ -41,7 +43,7 @@ def read_site_list(source: str) -> list[Site]:
 
 def _lines(path: Path) -> Iterator[tuple[str, str]]:
     for number, line in enumerate(read_text(path).split("\n"), start=1):
-        for entry in _SEPARATOR.split(_COMMENT.sub("", line).strip()):
+        for entry in _SEPARATOR.split(_COMMENT_OR_BULLET.sub("", line).strip()):
             yield entry, f"{path}, line {number}"
 
 
@@ -49,7 +51,7 @@ def _listed_sites(entries: Iterable[tuple[str, str]]) -> list[Site]:
     """A site for each folder. URLs in one folder are start URLs of one site."""
     starts: dict[str, list[str]] = {}
     for entry, where in entries:
-        if entry := entry.strip().strip("\"'<>\u200b\ufeff"):
+        if entry := entry.strip().strip("\"'“”‘’<>\u200b\ufeff"):
             spellings = _start_urls(entry, where)
             starts.setdefault(scope_of(spellings[0]), []).extend(spellings)
     return [Site(start=tuple(dict.fromkeys(start)), scope=(scope,)) for scope, start in starts.items()]
@@ -62,7 +64,7 @@ def _start_urls(entry: str, where: str) -> list[str]:
     )
     if re.match(r"[^/]*//[^/]*@", typed[0]):
         raise WebdirError(f"{where}: a start URL cannot hold a user name or password")
-    resolved = [urls.resolve(url, url) for url in typed if not re.search(r"\s", url)]
+    resolved = [urls.resolve(url, url) for url in typed if not _SLIP.search(url)]
     found = [urls.without_fragment(url) for url in resolved if url]
     # With a scheme, a host of one word is deliberate: an intranet name.
     if not found or not (_HOST.fullmatch(host := found[0].split("/")[2]) or (len(typed) == 1 and host.isascii())):

@@ -76,6 +76,7 @@ def test_the_main_text_is_bounded_and_the_links_after_it_are_not():
         ('<map><area href=y alt="Access"></map>', "Access"),
         ('<a href=y>Venue <span class="sr-only">(current)</span></a>', "Venue"),
         ("<a href=y><svg><title>Search</title></svg></a>", "Search"),
+        ("<a href=y><svg><title>Se\x01arch</title></svg></a>", "Search"),
         ("<a href=y><h3>Venue</h3><p>All about the hall.</p></a>", "Venue"),
         ("<a href=y><img src=i.png></a>", ""),
     ],

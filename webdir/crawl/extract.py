@@ -58,7 +58,7 @@ def extract_page(
     reader = LinkReader(root, url, encoding, is_inside or (lambda target: urls.location(target).startswith(host)))
     _read_head(page, root, reader)
 
-    etree.strip_elements(root, "title", with_tail=False)
+    _strip_titles(root)
     shown = text_length(root)
     layout = Layout(root, shown)
     page.links = reader.links(layout)
@@ -112,6 +112,14 @@ def _read_head(page: Page, root: Element, reader: LinkReader) -> None:
             page.canonical = reader.resolve(href) or ""
         elif href and "alternate" in rel and (tag := link.get("hreflang")) and (target := reader.resolve(href)):
             page.translations[squeeze(tag, 35).lower()] = target
+
+
+def _strip_titles(root: Element) -> None:
+    """A title is no part of the text, but that of an icon may be all that its link says."""
+    for title in root.iter("title"):
+        if (icon := title.getparent()) is not None and icon.tag == "svg":
+            icon.set("title", squeeze(title.text))
+    etree.strip_elements(root, "title", with_tail=False)
 
 
 def _content(root: Element, layout: Layout, *tags: str) -> Iterable[Element]:

@@ -1,0 +1,57 @@
+import pytest
+
+from webdir.sitelist import read_site_list
+from webdir.sites import Site, SiteIndex
+
+INDEX = SiteIndex(read_site_list("http://a.example/conf,http://a.example/conf/workshop/,http://b.example/index-j.html"))
+
+
+@pytest.mark.parametrize(
+    ("url", "site"),
+    [
+        ("http://a.example/conf", "a.example/conf"),
+        ("http://a.example/conf?page=2", "a.example/conf"),
+        ("https://www.a.example/conf/a/b.html", "a.example/conf"),
+        ("http://a.example/%63onf/", "a.example/conf"),
+        ("http://a.example/conf/workshops.html", "a.example/conf"),
+        ("http://a.example/conf/workshop", "a.example/conf/workshop"),
+        ("http://a.example/conf/workshop/cfp", "a.example/conf/workshop"),
+        ("http://b.example/any/where", "b.example"),
+        ("http://a.example/", None),
+        ("http://a.example/conference/", None),
+        ("http://a.example/CONF/", None),
+        ("http://a.example:8080/conf/", None),
+        ("http://sub.b.example/", None),
+        ("http://b.example.example/", None),
+        ("http://c.example/b.example/", None),
+        ("http://a.example/?to=/conf/", None),
+        ("http://a.example/conf/..%2Fother/", None),
+        ("http://a.example/conf/..;/other/", None),
+    ],
+)
+def test_the_innermost_site_has_a_url(url, site):
+    found = INDEX.site_of(url)
+    assert (found and found.id) == site
+
+
+@pytest.mark.parametrize(
+    ("include", "exclude", "path", "is_admitted"),
+    [
+        ((), (), "any", True),
+        (("/docs/", "/faq"), (), "faq.html", True),
+        (("/docs/",), (), "blog/", False),
+        (("/docs/",), (r"\?print",), "docs/?print=1", False),
+        ((), ("写真",), "%E5%86%99%E7%9C%9F/", False),
+        ((), ("%20",), "a%20b", False),
+    ],
+)
+def test_include_and_exclude(include, exclude, path, is_admitted):
+    site = Site(("http://a.example/",), ("a.example/",), include=include, exclude=exclude)
+    assert site.admits(f"http://a.example/{path}") == is_admitted
+
+
+def test_a_site_keeps_its_id_when_its_start_url_moves():
+    [site] = read_site_list("http://a.example/latest/")
+    moved = site.extended_to("http://a.example/2027/index.html")
+    assert (moved.id, moved.scope) == ("a.example/latest", ("a.example/latest/", "a.example/2027/"))
+    assert site.extended_to("https://www.a.example/latest/en/") == site
