@@ -145,6 +145,11 @@ def test_a_store(records, tmp_path):
     assert [line["url"] for line in records("categorize", str(store))] == [A, f"https://{B}"]
 
 
+def test_an_argument_is_a_url_only_if_it_looks_the_part(webdir, records):
+    assert [line["url"] for line in records("categorize", A, B, "www.example.com")] == [A, B, "www.example.com"]
+    assert "cannot read urls.md" in webdir("categorize", "urls.md").stderr
+
+
 def test_table_modes(webdir):
     separate = webdir("categorize", A, "--explain").stdout.splitlines()[1].split()
     assert separate == ["people-list", "academic", "-", "people-list,", "academic-suffix", A]

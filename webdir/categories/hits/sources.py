@@ -64,7 +64,9 @@ def _open(source: str) -> io.BufferedReader:
 
 def _is_url(source: str) -> bool:
     """A bare `urls.md` is a mistyped file before it is a site in Moldova, so a URL must look the part."""
-    return "://" in source or (source.startswith("www.") and not Path(source).exists())
+    first, slash, _ = source.partition("/")
+    looks_like_one = (bool(slash) or first.startswith("www.")) and _is_address(first) and not Path(first).exists()
+    return "://" in source or looks_like_one
 
 
 def _store_hits(path: Path) -> Iterator[Hit]:

@@ -104,7 +104,7 @@ class ExampleFile:
 
     def _apply(self, record: Any) -> None:
         match record:
-            case {"format": version} if version != FORMAT:
+            case {"format": version} if str(version) != str(FORMAT):
                 raise _OtherFileError(f"{self.path} has format {version!r}, and this release reads format {FORMAT}")
             case {"format": _, "term": str(term)}:
                 if self.term and squeeze(term) != squeeze(self.term):
