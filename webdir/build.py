@@ -36,7 +36,6 @@ class Build:
         self._stop = StopPhrases.load(options.stop_words)
         self._purpose = PurposeMethod(options, self._stop)
         self._rules = RuleBase.load(options.rules)
-        self._curation = read_curation(options.curation) if options.curation else Curation()
         self._output = OutputFolder(options.output)
         if not options.dry_run:
             self._output.recover()
@@ -44,6 +43,7 @@ class Build:
         self._output.refuse_to_hold(options.store, "the store")
         check_report_path(options)
         check_theme(options)
+        self._curation()
         self._ledger()
 
     def run(self, stores: Sequence[Path]) -> Directory:
@@ -62,13 +62,14 @@ class Build:
 
     def _draft(self, stores: Sequence[Path], ledger: Ledger) -> Directory:
         """Everything short of publishing. It brings the ledger up to date and writes the review report."""
-        sites = [study(crawl, self._stop) for crawl in read_sites(stores, self._curation)]
+        curation = self._curation()
+        sites = [study(crawl, self._stop) for crawl in read_sites(stores, curation)]
         if not any(site.graph.nodes for site in sites):
             raise WebdirError(f"{', '.join(map(str, stores))}: no site has a complete run")
         directory = Directory(self._options.method, [list_site(site) for site in sites], self._folders(sites))
         catalogue = Catalogue(sites)
         ledger.identify(directory.folders)
-        curated = curate(directory, self._curation, catalogue, ledger.aliases)
+        curated = curate(directory, curation, catalogue, ledger.aliases)
         directory.redirects = ledger.redirects(directory.folders, curated.merged)
         tag(directory, sites, self._rules)
         add_snippets(directory, sites)
@@ -79,6 +80,10 @@ class Build:
         if self._options.method == "anchor":
             return anchor_folders(sites, self._options, self._stop)
         return self._purpose.folders(sites)
+
+    def _curation(self) -> Curation:
+        """Read anew each time: the editor may have excluded a page while the crawl went on."""
+        return read_curation(self._options.curation) if self._options.curation else Curation()
 
     def _ledger(self) -> Ledger:
         return read_state(self._output.path / LEDGER, Ledger.from_state)

@@ -1,6 +1,7 @@
 """Reading the small files that users write: site lists, curation, rules, vocabularies."""
 
 import difflib
+import re
 import tomllib
 from collections.abc import Collection, Mapping
 from importlib.resources.abc import Traversable
@@ -29,10 +30,14 @@ def read_text(path: Traversable) -> str:
 
 
 def read_toml(path: Traversable) -> dict[str, Any]:
+    text = read_text(path)
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise WebdirError(f"{path} is not valid TOML: {error}") from error
+        # Quoting the line shows what an editor may hide: curly quotes, a no-break space.
+        place = re.search(r"\(at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1][:120] if place else ""
+        raise WebdirError(f"{path} is not valid TOML: {error}" + (f": {line!r}" if line else "")) from error
 
 
 def check_keys(table: Mapping[str, Any], known: Collection[str], where: str) -> None:

@@ -20,7 +20,7 @@ DRAFT = {
 
 @pytest.fixture(autouse=True)
 def crawled(desk):
-    files = html("-Files", ("/cfp.pdf", "Call"), ("http://shop.test/tickets", "Tickets"))
+    files = html("-Files", ("/cfp.pdf", "Call"), ("http://shop.test/tickets#buy", "Tickets"), "/venue#map")
     desk.crawl(a=A | {"old-faq": (301, "/faq"), "files": files, "secret": NOINDEX, "x*y": "-Star"}, b=B)
 
 
@@ -89,6 +89,7 @@ def test_the_draft(desk):
         ),
         (rule("page", 'url = "a.test/cfp.pdf"', 'pin = "lodging"'), {"Lodging": ["a/cfp.pdf", "b/stay"]}),
         (rule("page", 'url = "shop.test/tickets"', 'pin = "lodging"'), {"Lodging": ["shop/tickets", "b/stay"]}),
+        (rule("page", 'url = "a.test/venue/#map"', 'pin = "lodging"'), {"Lodging": ["a/venue#map", "b/stay"]}),
         (rule("page", 'url = "a.test/x%2Ay"', 'pin = "lodging"'), {"Lodging": ["a/x*y", "b/stay"]}),
     ],
 )
@@ -104,7 +105,6 @@ def test_rules(desk, curation, changes):
         "HTTPS://WWW.A.TEST/faq/",
         "a.test/faq/index.html",
         " <a.test/faq?utm_source=mail> ",
-        "a.test/faq#top",
         "//a.test/old-faq",
         "https://www.a.test/f*q",
         "A.TEST/faq/*",
@@ -129,6 +129,7 @@ def test_a_page_is_named_by_any_of_its_urls(desk, url):
         (rule("page", 'url = "c.test/*"', "exclude = true"), "matches c.test/*"),
         (rule("page", 'url = "a.test/secret"', 'pin = "faq"'), "marked noindex"),
         (rule("page", 'url = "a.test/faq"', 'remove_from = "nowhere"'), "no folder is 'nowhere'"),
+        (rule("page", 'url = "a.test/faq#gone"', "exclude = true"), "matches http://a.test/faq#gone"),
         (rule("site", 'id = "c.test"', 'name = "C"'), "site 1: no listed site is 'c.test'"),
     ],
 )
@@ -192,6 +193,19 @@ def test_evidence_does_not_quote_an_excluded_page(desk, monkeypatch):
     monkeypatch.setattr(Build, "_folders", lambda build, sites: [Folder("Hotels", entries=[entry])])
     desk.build(rule("page", 'url = "a.test/faq"', "exclude = true"))
     assert desk.folders()["Hotels"]["pages"][0]["evidence"] == ["it is called “Hotels”"]
+
+
+def test_a_pages_sections_are_excluded_with_it(desk):
+    curation = rule("page", 'url = "a.test/venue#map"', 'pin = "lodging"')
+    assert desk.build(curation + rule("page", 'url = "a.test/venue"', "exclude = true"))["Lodging"] == ["b/stay"]
+
+
+def test_a_correction_made_during_a_crawl_counts(desk):
+    desk.build("")
+    build = Build(desk.options)
+    desk.curation.write_text(rule("page", 'url = "a.test/faq"', "exclude = true"))
+    build.run([desk.store])
+    assert desk.tree()["FAQ"] == ["b/faq"]
 
 
 def test_what_lay_beneath_an_excluded_page_can_still_be_reached(desk):

@@ -1,6 +1,8 @@
 """Reading the curation file."""
 
+import re
 import tomllib
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -73,12 +75,18 @@ def test_as_people_type_it(read, typed):
         ('[[page]]\nurl = "a.test/"\nexclude = "a.test/x"', "exclude must be true or false"),
         ('[[site]]\nid = "a.test"\naccept = "01/02/2025"', "accept must be a day such as"),
         ("[[folder]]\nid = venue", "line 2"),
+        ('[[folder]]\nid =\xa0"venue"', r"id =\xa0"),
     ],
 )
 def test_a_fault_is_named(read, text, message):
     with pytest.raises(WebdirError) as error:
         read(text)
     assert message in str(error.value) and "curation.toml" in str(error.value)
+
+
+def test_the_examples_in_the_docs_are_read(read):
+    page = (Path(__file__).parents[2] / "docs/curation.md").read_text(encoding="utf-8")
+    assert len(read("".join(re.findall(r"```toml\n(.*?)```", page, re.DOTALL))).folders) == 3
 
 
 @pytest.mark.parametrize(

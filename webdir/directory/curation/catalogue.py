@@ -13,7 +13,7 @@ from webdir.directory.model import Entry, EntryKind
 from webdir.directory.study import SiteStudy
 from webdir.directory.titles import MAX_TITLE_LENGTH, shortened
 
-_LINKED_KINDS: dict[str, EntryKind] = {"document": "document", "external": "external", "section": "section"}
+_ELSEWHERE: dict[str, EntryKind] = {"document": "document", "external": "external"}
 
 
 class Catalogue:
@@ -28,34 +28,31 @@ class Catalogue:
         # A redirect from another site must not take a page's own address from it.
         self._nodes |= {urls.page_key(node.url): node for graph in self.graphs for node in graph.nodes}
 
-    def node(self, url: str) -> Node | None:
+    def _node(self, url: str) -> Node | None:
         return self._nodes.get(urls.page_key(url))
 
-    def page_key(self, url: str) -> str:
-        node = self.node(url)
-        return urls.page_key(node.url if node else url)
-
     def key(self, url: str) -> str:
-        fragment = url.partition("#")[2]
-        return self.page_key(url) + (f"#{unquote(fragment)}" if fragment else "")
+        node, fragment = self._node(url), url.partition("#")[2]
+        return urls.page_key(node.url if node else url) + (f"#{unquote(fragment)}" if fragment else "")
 
     def find(self, address: str | Pattern) -> list[str]:
         """The keys of what a rule's address names."""
         if isinstance(address, Pattern):
             return list(dict.fromkeys(self._matching(address)))
-        # A URL copied from a browser may have a fragment that is no section of its own.
-        keys = (self.key(address), self.page_key(address))
-        return [key for key in keys if key in self._nodes or key in self._links][:1]
+        # A rule for a section that is gone must not fall on its whole page.
+        key = self.key(address)
+        return [key] if key in self._nodes or key in self._links else []
 
     def entry(self, key: str) -> Entry | None:
         """None for what asks not to be listed."""
         if node := self._nodes.get(key):
             return None if node.page.noindex else Entry(node.url, node.site, self.title(node))
         site, edge = self._links[key]
-        url = urls.permalink(edge.link.url)
-        if (node := self.node(url)) and node.page.noindex:
+        url = urls.permalink(edge.link.url if "#" in key else urls.without_fragment(edge.link.url))
+        if (node := self._node(url)) and node.page.noindex:
             return None
-        return Entry(url, site, shortened(edge.link.text or url, MAX_TITLE_LENGTH), _LINKED_KINDS[edge.link.kind])
+        kind = _ELSEWHERE.get(edge.link.kind, "section")
+        return Entry(url, site, shortened(edge.link.text or url, MAX_TITLE_LENGTH), kind)
 
     def title(self, node: Node) -> str:
         return self._studies[node.site].titles.shown(node)
@@ -76,8 +73,9 @@ class Catalogue:
         links: dict[str, tuple[str, Edge]] = {}
         for graph in self.graphs:
             for edge in graph.edges:
-                if edge.link.kind in _LINKED_KINDS and not edge.target:
-                    key = self.key(edge.link.url)
+                url = edge.link.url
+                whole = [urls.without_fragment(url)] if edge.link.kind in _ELSEWHERE else []
+                for key in map(self.key, [*whole, url] if "#" in url else whole):
                     if key not in links or edge.pages > links[key][1].pages:
                         links[key] = graph.id, edge
         return links

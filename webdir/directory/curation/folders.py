@@ -76,7 +76,7 @@ class FolderTree:
         name = bare(reference)
         names = ((folder, (folder.name, self._drafted_names.get(folder, ""))) for folder in self._by_id.values())
         named = [folder for folder, both in names if name in map(bare, both)] if name else []
-        return named or [folder for folder in self._added if chosen_id(reference) == folder.id]
+        return named or ([self._by_id[id_]] if (id_ := chosen_id(reference)) in self._by_id else [])
 
     def _named(self, reference: str, where: str) -> Folder | None:
         matches = self._matches(reference)
@@ -103,7 +103,7 @@ class FolderTree:
                 self.merged[chosen_id(rule.id)] = found[0].id
             return
         first = next((found[0] for found in map(self._matches, rule.merge) if len(found) == 1), None)
-        if (name := rule.name or (first and first.name)) and chosen_id(rule.id) not in self._by_id:
+        if name := rule.name or (first and first.name):
             self.merged.pop(chosen_id(rule.id), None)
             folder = Folder(name, chosen_id(rule.id), description=first.description if first else "")
             self._by_id[folder.id], self._added[folder] = folder, rule

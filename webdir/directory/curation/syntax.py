@@ -83,7 +83,7 @@ def _optional_text(value: object) -> str:
     """A year that names a folder is often typed without quotes."""
     if type(value) not in (str, int):
         raise ValueError
-    return re.sub(r"[ \t\r\n]+", " ", str(value)).strip()
+    return re.sub(r"[ \t\r\n\xa0]+", " ", str(value)).strip()
 
 
 def _text(value: object) -> str:

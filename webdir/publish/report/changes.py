@@ -70,7 +70,7 @@ def _folders(review: Review, old: dict[str, Any]) -> Iterator[Finding]:
 
 
 def _pages(review: Review, old: dict[str, Any]) -> Iterator[Finding]:
-    """The pages of a folder that was merged have not moved, and those of a site that came or went are no news."""
+    """The pages of a folder that was merged have not moved, and those of a site that left the list are no news."""
     before: dict[str, _Page] = {}
     after: dict[str, _Page] = {}
     for was, _, path in _walk(old["folders"]):
@@ -97,8 +97,7 @@ def _pages(review: Review, old: dict[str, Any]) -> Iterator[Finding]:
             yield finding("Moved pages", page, detail, "Put it back", "pin", earlier.folders)
     for key, page in before.items():
         if key not in after and page.site in review.site_names:
-            found = review.catalogue.find(page.url) if "#" not in key else []
-            is_there = bool(found and review.catalogue.entry(found[0]))
+            is_there = any(map(review.catalogue.entry, review.catalogue.find(page.url)))
             is_curated = key in review.curated.settled
             cause = (
                 "You took it out" if is_curated else "It is still there" if is_there else "The crawl did not find it"

@@ -11,6 +11,7 @@ from webdir.text.phrases import bare
 
 MIN_CONFIDENCE = 0.6
 CANDIDATES_PER_CELL = 2
+MAX_REASONS = 2
 
 
 def idle_rules(review: Review) -> Section:
@@ -46,7 +47,8 @@ def empty_cells(review: Review) -> Section:
 
 
 def _placement(review: Review, folder: Folder, entry: Entry, accept: str, refuse: str) -> Finding:
-    detail = f"{review.site_names[entry.site]}. Confidence {entry.confidence or 0:.2f}: {'; '.join(entry.evidence)}."
+    reasons = "; ".join(entry.evidence[:MAX_REASONS])
+    detail = f"{review.site_names[entry.site]}. Confidence {entry.confidence or 0:.2f}: {reasons}."
     fixes = {accept: page_lines(entry.url, cross_list=folder.id), refuse: page_lines(entry.url, remove_from=folder.id)}
     return Finding(review.paths[folder], entry.title, entry.url, detail, fixes)
 
