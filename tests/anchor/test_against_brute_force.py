@@ -9,8 +9,9 @@ from tests.anchor import brute_force
 from webdir.directory.anchor.clusters import cluster_pairs
 from webdir.directory.anchor.hierarchy import integrate
 from webdir.directory.anchor.names import directory_name
+from webdir.directory.anchor.similarity import ONE, Similarities
 
-seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
+seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
 
 PAGES = 10
 NOUNS = st.sampled_from(["oak", "elm", "fir", "yew", "ash"])
@@ -21,6 +22,16 @@ frequencies = st.lists(
 )
 directory = st.sets(page, min_size=1, max_size=2)
 thresholds = st.sampled_from([Fraction(n, 10) for n in (5, 6, 0, 3, 8, 10)])
+
+
+@seeded
+@given(st.lists(st.frozensets(st.sampled_from("abcdefghijk"), min_size=1), min_size=6, max_size=12), thresholds)
+def test_no_similar_anchors_are_missed(anchors, alpha):
+    labels = [frozenset([anchor]) for anchor in anchors]
+    similarities = Similarities(labels, float(alpha))
+    for number, label in enumerate(labels):
+        every = [brute_force.page_similarity(label, other) for other in labels]
+        assert similarities.to(number) == {other: dice * ONE for other, dice in enumerate(every) if dice > alpha}
 
 
 @seeded

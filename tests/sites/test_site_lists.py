@@ -1,5 +1,6 @@
 import json
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -255,3 +256,9 @@ def test_any_toml_site_is_usable_or_gets_one_line(read, table):
     with suppress(WebdirError):
         [site] = read("\n".join(["[[site]]", *lines]), "sites.toml")
         assert all(map(site.covers, site.start))
+
+
+def test_the_example_in_the_docs(read):
+    page = (Path(__file__).parents[2] / "docs/sites.md").read_text(encoding="utf-8")
+    sites = read(page.partition("```toml")[2].partition("```")[0], "sites.toml")
+    assert [site.scope for site in sites] == [("example.org/2027/",), ("example.net/lab/", "wiki.example.net/")]

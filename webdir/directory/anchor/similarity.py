@@ -1,5 +1,6 @@
 """Equation 1: two pages are as similar as the most similar two of their anchors, by the Dice coefficient of nouns."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from math import lcm
@@ -15,6 +16,8 @@ Label = frozenset[Anchor]
 
 ONE = lcm(*range(1, 23))
 """Similarities are 32-bit whole numbers of 1/ONE, so that sums that are equal as fractions tie."""
+
+_SLACK = 1e-9  # so that a rounding error lengthens a prefix, and never shortens it
 
 
 class Similarities:
@@ -42,23 +45,31 @@ class Similarities:
 def _similar_anchors(anchors: list[Anchor], alpha: float) -> Iterator[tuple[Numbers, Numbers, Numbers]]:
     """(Anchors in order, other anchors, Dice coefficients), where those exceed alpha.
 
-    Too many anchors share one noun to list them all. But one is enough only between short anchors. The others must
-    share a couple, which few do. So the features are couples of nouns, and single nouns for the sizes that need them.
+    Too many anchors share one noun to compare them all. But one is enough only between short anchors. The others must
+    share a couple, and one among their rarest nouns at that (a prefix filter), which few do.
     """
-    numbers = numbering()
+    holders = Counter(noun for anchor in anchors for noun in anchor)
+    rarity = {noun: rank for rank, noun in enumerate(sorted(holders, key=holders.__getitem__))}
+    ranked = [sorted(map(rarity.__getitem__, anchor)) for anchor in anchors]
     sizes = np.array([len(anchor) for anchor in anchors])
     present = np.unique(sizes).tolist()
     short = {size: [other for other in present if 2 / (size + other) > alpha] for size in present}
+    numbers = numbering()
 
-    def features(anchor: Anchor, is_left: bool) -> list[int]:
-        couples = [one << 32 | other for one, other in combinations(sorted([numbers[noun] for noun in anchor]), 2)]
-        meetings = [(len(anchor), size) if is_left else (size, len(anchor)) for size in short[len(anchor)]]
-        return couples + [-1 - numbers[noun, meeting] for noun in anchor for meeting in meetings]
+    def couples(nouns: list[int], share: float, tag: int) -> list[int]:
+        """Whoever has more than `share` of the nouns, and two at least, has one of these couples."""
+        rarest = nouns[: len(nouns) + 1 - int(share * len(nouns) - _SLACK)]
+        return [one << 32 | other << 1 | tag for one, other in combinations(rarest, 2)]
 
-    matrix = incidence(features(anchor, is_left) for is_left in (True, False) for anchor in anchors)
-    for one, other, product in dot_products(matrix[: len(anchors)], matrix[len(anchors) :]):
-        total = sizes[one] + sizes[other]
-        # n shared nouns make n(n - 1)/2 couples, or with the singles, as many as n + 1 nouns would.
-        shared = (1 + np.sqrt(1 + 8 * product)) / 2 - (2 / total > alpha)
-        kept = (dice := 2 * shared / total) > alpha
+    def keys(nouns: list[int], is_left: bool) -> list[int]:
+        """A key on the left meets the same key on the right: the smaller anchor's meet the larger one's."""
+        meetings = [(len(nouns), size) if is_left else (size, len(nouns)) for size in short[len(nouns)]]
+        singles = [-1 - numbers[noun, meeting] for noun in nouns for meeting in meetings]
+        return singles + couples(nouns, alpha, is_left) + couples(nouns, alpha / (2 - alpha), not is_left)
+
+    matrix = incidence(keys(nouns, is_left) for is_left in (True, False) for nouns in ranked)
+    by_noun = incidence(ranked)
+    for one, other, _ in dot_products(matrix[: len(anchors)], matrix[len(anchors) :]):
+        dice = 2 * by_noun[one].multiply(by_noun[other]).sum(axis=1) / (sizes[one] + sizes[other])
+        kept = dice > alpha
         yield one[kept], other[kept], dice[kept]
