@@ -1,5 +1,6 @@
 """The `directory` spider."""
 
+import gc
 from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -136,7 +137,9 @@ def _answer(errand: _Errand, result: Response | Failure) -> Answer:
     if resumed:
         return resumed
     if isinstance(result, Failure):
-        return Answer(Fetch(visit.url, 0, error=responses.cause(result.value or Exception())))
+        if (cause := responses.cause(result.value or Exception())) == responses.TOO_LARGE:
+            gc.collect()  # such errors hold on to megabytes in reference cycles, and the collector counts only objects
+        return Answer(Fetch(visit.url, 0, error=cause))
     if result.status == 304 and cached and cached.page:
         responses.obey_headers(cached.page, result.headers)
         return Answer(replace(cached.fetch, status=304, error="", time=now()), cached.page)

@@ -2,6 +2,7 @@
 
 import gzip
 import resource
+from functools import cache
 from itertools import count
 
 import pytest
@@ -25,14 +26,15 @@ def endless(request):
         request.connection.wfile.write(b"x" * MB)
 
 
-def bomb(request):
+@cache
+def bomb():
     return Reply(gzip.compress(b"x" * 16 * MB) * 128, headers={"Content-Encoding": "gzip"})
 
 
 PAGES = {
     "large": (lambda request: "x" * 11 * MB, "page size 1"),
     "endless": (endless, "page size 1"),
-    "bomb": (bomb, "page size 1"),
+    "bomb": (lambda request: bomb(), "page size 1"),
     "tags": (lambda request: "<p>" * (MAX_TAGS + 1), "page size 1"),
     "deep": (lambda request: "<div>" * 100_000, "nesting 1"),
     "links": (lambda request: '<a href="/">x</a>' * (MAX_LINKS + 7), "links per page 7"),
@@ -47,7 +49,7 @@ def cap_memory():
 
 def test_each_limit_loses_only_what_is_past_it(serve, project):
     routes = {f"/{name}/big": page for name, (page, _) in PAGES.items()}
-    server = serve(routes | {"/*": lambda request: html(request.path, "big", "small")})
+    server = serve(routes | {"/*": lambda request: html(request.path, ("big", "研究"), "small")})
     project.write("sites.toml", site_list(*(server.url(f"/{name}/") for name in PAGES)))
     result = project.crawl("sites.toml", preexec_fn=cap_memory).check()
     for name, (_, skipped) in PAGES.items():
@@ -56,6 +58,11 @@ def test_each_limit_loses_only_what_is_past_it(serve, project):
         assert f"/{name}/small" in [page.title for page in crawl.pages]
         assert server.paths().count(f"/{name}/big") == 1
         assert crawl.run.note in result.stdout
+
+
+def test_what_was_skipped_does_not_pile_up_in_memory(serve, project):
+    server = serve({"/": html("研究室", *(f"b{n}" for n in range(50))), "/b*": bomb()})
+    assert "page size 50" in project.crawl(server.url(), preexec_fn=cap_memory).check().stdout
 
 
 @pytest.mark.parametrize(

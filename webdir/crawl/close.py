@@ -12,7 +12,6 @@ from scrapy.crawler import Crawler
 from webdir.crawl.job import required_job
 from webdir.errors import WebdirError
 from webdir.options import Options
-from webdir.publish.summary import summary
 from webdir.runs import Run
 
 if TYPE_CHECKING:
@@ -63,6 +62,8 @@ class CloseHook:
 
 
 def publish(crawler: Crawler, build: "Build", options: Options, runs: Sequence[Run]) -> None:
+    from webdir.publish.summary import summary  # brings SciPy, which a worker does without
+
     if not any(run.is_good for run in runs):
         causes = sorted(f"{run.site.id}: {run.note}" for run in runs)
         more = [f"{len(causes) - CAUSES_SHOWN} more"] if len(causes) > CAUSES_SHOWN else []

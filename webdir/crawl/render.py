@@ -13,10 +13,10 @@ from typing import Self
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
-from scrapy.http import HtmlResponse, Response
+from scrapy.http import HtmlResponse, Response, TextResponse
 from scrapy.http.request import NO_CALLBACK
 from scrapy.settings import BaseSettings
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import http_content_type_encoding
 
 from webdir import urls
 from webdir.crawl import responses
@@ -149,7 +149,8 @@ class _Tab:
             return await route.abort()
         media, body = responses.header(response.headers, "Content-Type"), response.body
         if is_script:  # one that names no encoding has its page's
-            body = html_to_unicode(media, body, default_encoding=self.html.encoding)[1].encode()
+            encoding = http_content_type_encoding(media) or self.html.encoding
+            body = TextResponse(response.url, body=body, encoding=encoding).text.encode()
             media = "text/javascript; charset=utf-8"
         return await route.fulfill(status=response.status, content_type=media, body=body)
 

@@ -46,6 +46,7 @@ class Tap:
         self._crawler, self._options, self._build = crawler, options, Build(options)
         self._store = Store(options.store, create=True)
         self._runs: dict[str, tuple[Run, Tally]] = {}
+        self._redirected: set[str] = set()
         self._error: WebdirError | None = None
         if crawler.settings["JOBDIR"]:
             self._resume()
@@ -76,7 +77,9 @@ class Tap:
         """A redirect shows only here if its target is then filtered as a repeat."""
         if (earlier := request.meta.get("redirect_urls")) and (target := _resolved(request.url)):
             reason = request.meta["redirect_reasons"][-1]  # a status, or "meta refresh"
-            if (url := _resolved(earlier[-1])) and (site := self._site_of(url)):
+            # Only once: a spider that hands a response's meta on to its links hands this on too.
+            if (url := _resolved(earlier[-1])) and url not in self._redirected and (site := self._site_of(url)):
+                self._redirected.add(url)
                 self._record(site, Answer(Fetch(url, reason if isinstance(reason, int) else 302, location=target)))
 
     def _received(self, response: Response, request: Request) -> None:

@@ -1,7 +1,6 @@
 """`scrapy crawl`, which here is quiet and exits non-zero when nothing was published. Scrapy's own exits 0."""
 
 import asyncio
-import gc
 import sys
 from argparse import Namespace
 
@@ -11,10 +10,8 @@ from twisted.internet.defer import Deferred
 
 from webdir.crawl import close
 from webdir.crawl.job import job_of
+from webdir.crawl.process import tune_process
 from webdir.errors import WebdirError
-
-OBJECTS_BETWEEN_COLLECTIONS = 20_000
-"""At Python's 700, collecting garbage takes a tenth of a crawl's time."""
 
 
 class Command(crawl.Command):
@@ -28,6 +25,7 @@ class Command(crawl.Command):
     def run(self, args: list[str], opts: Namespace) -> None:
         if len(args) != 1 or not (process := self.crawler_process):
             raise UsageError
+        tune_process()
         crawler = self._create_crawler(args[0])
         # The error is printed below, so it is logged only where the log goes elsewhere.
         close.logger.disabled = not crawler.settings["LOG_FILE"]
@@ -37,7 +35,6 @@ class Command(crawl.Command):
             crawling.addErrback(lambda failure: errors.append(failure.value))
         else:
             asyncio.ensure_future(crawling).add_done_callback(lambda task: errors.append(task.exception()))
-        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         process.start()
         if error := next(filter(None, errors), None):
             if not isinstance(error, WebdirError):
