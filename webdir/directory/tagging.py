@@ -20,7 +20,8 @@ def tag(directory: Directory, sites: list[SiteStudy], rules: RuleBase) -> None:
         return known[url]
 
     def aliases(url: str) -> list[str]:
-        return [key for key in nodes[url].keys if key != urls.page_key(url)] if url in nodes else []
+        keys = nodes[url].keys if url in nodes else []
+        return [key for key in keys if key != urls.page_key(url)] if len(keys) > 1 else []
 
     for site in directory.sites:
         for page in site_pages(site.tree):

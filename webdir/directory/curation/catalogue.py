@@ -25,13 +25,17 @@ class Catalogue:
         self._nodes: dict[str, Node] = {}
         for graph in self.graphs:
             self._nodes |= graph.by_key
+        nodes = [node for graph in self.graphs for node in graph.nodes]
+        self._keys = {node.url: node.keys[0] if len(node.keys) == 1 else urls.page_key(node.url) for node in nodes}
         # A redirect from another site must not take a page's own address from it.
-        self._nodes |= {urls.page_key(node.url): node for graph in self.graphs for node in graph.nodes}
+        self._nodes |= {self._keys[node.url]: node for node in nodes}
 
     def _node(self, url: str) -> Node | None:
         return self._nodes.get(urls.page_key(url))
 
     def key(self, url: str) -> str:
+        if url in self._keys:
+            return self._keys[url]
         node, fragment = self._node(url), url.partition("#")[2]
         return urls.page_key(node.url if node else url) + (f"#{unquote(fragment)}" if fragment else "")
 
@@ -61,7 +65,7 @@ class Catalogue:
         onward = islice(self._spellings, bisect_left(self._spellings, pattern.prefix), None)
         for key in takewhile(lambda key: key.startswith(pattern.prefix), onward):
             if pattern.matches(key):
-                yield urls.page_key(self._nodes[key].url) if key in self._nodes else key
+                yield self._keys[self._nodes[key].url] if key in self._nodes else key
 
     @cached_property
     def _spellings(self) -> list[str]:

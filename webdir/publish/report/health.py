@@ -39,7 +39,7 @@ def _troubles(site: ListedSite, graph: SiteGraph) -> Iterator[tuple[str, dict[st
         yield f"Not crawled whole: {site.note}. {state} {_ADVICE.get(latest.outcome if latest else None, '')}", {}
     if blocked := sum(fetch.error.startswith(BLOCKED) for fetch in graph.crawl.fetches):
         yield f"Linked pages that its robots.txt forbids: {blocked:,}.", {}
-    if _needs_scripts(graph):
+    if _needs_scripts(graph) and not graph.crawl.site.render:
         yield "It seems to need JavaScript. Try render = true for it in the site list.", {}
 
 
