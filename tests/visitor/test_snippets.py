@@ -14,7 +14,7 @@ HOTELS = "Several hotels hold rooms for participants at a lower rate, which you 
 
 @pytest.fixture
 def snippet(tmp_path):
-    def of(folder, lines, title="Page", kind="page", url="http://a.test/page"):
+    def of(folder, lines, title="Page", kind="page", url="http://a.test/page", also_in=()):
         def page(name, *own):
             return html(name, body="".join(f"<p>{line}</p>" for line in (BANNER, *own)))
 
@@ -23,7 +23,8 @@ def snippet(tmp_path):
         sites = [study(crawl, StopPhrases.load()) for crawl in read_sites([store])]
         folder = Folder(folder) if isinstance(folder, str) else folder
         folder.entries = [Entry(url, "a.test", title, kind)]
-        add_snippets(Directory("purpose", [], [folder]), sites)
+        others = [Folder(name, entries=[Entry(url, "a.test", title)]) for name in also_in]
+        add_snippets(Directory("purpose", [], [folder, *others]), sites)
         return folder.entries[0].snippet.splitlines()
 
     return of
@@ -52,7 +53,14 @@ def test_the_passage_fits_the_folder(snippet, folder, lines, expected):
 
 
 def test_a_page_named_after_its_folder_is_shown_from_its_opening(snippet):
-    assert snippet("Hotels", ["Hotels", OPENING, HOTELS], title="Hotels") == [OPENING, HOTELS]
+    assert snippet("Hotels", ["Top > Our hotels", "Our hotels", OPENING, HOTELS], title="Our hotels") == [
+        OPENING,
+        HOTELS,
+    ]
+
+
+def test_a_page_in_two_folders_shows_the_part_for_each(snippet):
+    assert snippet("Hotels", [OPENING, HOTELS], title="Venue and hotels", also_in=["Venue"]) == [HOTELS]
 
 
 @pytest.mark.parametrize(("filler", "width"), [("Something else is said. ", 1), ("別の話をしています。", 2)])

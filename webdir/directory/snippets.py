@@ -23,6 +23,7 @@ SENTENCE_WIDTH = 70
 """A line at least this wide is taken for prose, and a narrower one for a heading, a label or an item."""
 
 _WIDE = re.compile(f"[{JAPANESE}\uac00-\ud7a3]")
+_TRAIL = re.compile(r"[>＞»›](?=\s*\w)")
 _SENTENCE_END = re.compile(r"[.!?] |[。．！？]")
 
 
@@ -34,13 +35,16 @@ class _Cue:
 
 def add_snippets(directory: Directory, sites: Iterable[SiteStudy]) -> None:
     texts = {site.graph.id: _SiteText(site.graph) for site in sites}
-    for folder, _ in walk(directory.folders):
+    folders = [folder for folder, _ in walk(directory.folders)]
+    placements = Counter(entry.url for folder in folders for entry in folder.entries)
+    for folder in folders:
         names = [name.casefold() for name in (folder.name, *folder.synonyms)]
         cue = _cue_of(folder)
         for entry in folder.entries:
             lines = texts[entry.site].lines_of(entry)
-            # A page that bears the folder's name is about it from its first line.
-            sought = [] if entry.title.casefold() in names else names
+            # A page that is named for this folder, and stands in no other, is about it from its first line.
+            is_whole = placements[entry.url] == 1 and any(name in entry.title.casefold() for name in names)
+            sought = [] if is_whole else names
             entry.snippet = _fitted((cue and _cued(lines, cue.lines)) or _about(lines, sought))
 
 
@@ -68,10 +72,12 @@ class _SiteText:
             lines = lines[starts[-1] :] if starts else []
         elif not page.text:
             lines = [page.description]
-        known = {title, bare(page.title), bare("".join(page.breadcrumbs)), ""}
+        known = {title, bare(page.title), ""}
 
         def is_idle(line: str) -> bool:
-            return bare(line) in known or any(bare(line) in shipped_phrases(kind) for kind in ("stop", "languages"))
+            """A repeat of the title, a breadcrumb trail that ends in it, or a link such as "Read more"."""
+            words = bare(_TRAIL.split(line)[-1])
+            return words in known or any(bare(line) in shipped_phrases(kind) for kind in ("stop", "languages"))
 
         own = (line for line, _ in groupby(lines) if line not in self._boilerplate)
         return [line for line in own if len(line) > MAX_WIDTH // 2 or not is_idle(line)]
