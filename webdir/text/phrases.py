@@ -19,7 +19,9 @@ def bare(text: str) -> str:
 
 @cache
 def _languages() -> dict[str, dict[str, list[str]]]:
-    return tomllib.loads(files("webdir.text").joinpath("phrases.toml").read_text(encoding="utf-8"))
+    """English comes first, as the language to assume where nothing speaks for another."""
+    paths = {path.name.removesuffix(".toml"): path for path in files("webdir.text").joinpath("languages").iterdir()}
+    return {code: tomllib.loads(paths[code].read_text(encoding="utf-8")) for code in ("en", *sorted(paths))}
 
 
 @cache
@@ -29,7 +31,7 @@ def phrases_by_language(kind: str) -> dict[str, frozenset[str]]:
 
 @cache
 def shipped_phrases(kind: str) -> frozenset[str]:
-    """One list of `phrases.toml`, in every language."""
+    """One of the lists in `languages/`, in every language."""
     return frozenset().union(*phrases_by_language(kind).values())
 
 
