@@ -9,6 +9,7 @@ import argparse
 import csv
 import json
 import runpy
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -22,6 +23,7 @@ from typing import Any
 from webdir.crawls import read_sites
 from webdir.directory.graph import settle
 from webdir.sitelist import read_site_list
+from webdir.store import Store
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 WEBDIR = Path(sys.executable).with_name("webdir")
@@ -75,9 +77,16 @@ def crawl_group(group: str, folder: Path) -> Path:
     return folder / "crawl.sqlite"
 
 
-def build(store: Path, flags: Sequence[str] = ()) -> dict[str, Any]:
-    """The content of directory.json, from a build that remembers no earlier one."""
+def start_urls(group: str) -> list[str]:
+    return (SHARED / "sites" / group / "sites.txt").read_text(encoding="utf-8").split()
+
+
+def build(store: Path, flags: Sequence[str] = (), only: Sequence[str] = ()) -> dict[str, Any]:
+    """The content of directory.json, from a build that remembers no earlier one. `only` has start URLs."""
     with tempfile.TemporaryDirectory() as scratch:
+        if only:
+            with Store(store := shutil.copy(store, scratch), create=True) as copy:
+                copy.list_sites(read_site_list(",".join(only)))
         run([WEBDIR, "build", store, "--output", Path(scratch, "site"), *flags])
         return json.loads(Path(scratch, "site/directory.json").read_text(encoding="utf-8"))
 
@@ -88,8 +97,17 @@ def scorer() -> dict[str, Any]:
     return runpy.run_path(str(SHARED / "tools/score_directory.py"))
 
 
-def score(group: str, directory: dict[str, Any]) -> dict[str, float]:
-    return scorer()["score"](scorer()["Key"](SHARED / "sites" / group), directory)
+def score(group: str, directory: dict[str, Any], only: Sequence[str] = (), least: int = 1) -> dict[str, float]:
+    """With `only`, just those sites' entries are judged, on the topics that at least `least` of them have."""
+    key = scorer()["Key"](SHARED / "sites" / group)
+    if only:
+        site_of, page_key, judges = key.site_of, scorer()["page_key"], key.judges
+        sites = {site_of(page_key(url)) for url in only}
+        key.judges = lambda url: judges(url) and site_of(page_key(url)) in sites
+        for topic in key.topics.values():
+            topic.main = {page for page in topic.main if site_of(page) in sites}
+        key.topics = {name: topic for name, topic in key.topics.items() if len(key.sites_with(topic)) >= least}
+    return scorer()["score"](key, directory)
 
 
 def coverage(group: str, store: Path) -> list[Coverage]:
@@ -124,6 +142,22 @@ def report_scores(stores: dict[str, Path]) -> None:
         scores["mean"] = {name: mean(each[name] for each in scores.values()) for name in figures}
         rows += [{"method": method, "group": group, **each} for group, each in scores.items()]
     print_table(rows)
+
+
+def report_parts(stores: dict[str, Path]) -> None:
+    """`topic_f1` of the third of the sites that was set aside while the method was written, and of small sets."""
+    rows = []
+    for group, store in stores.items():
+        urls = start_urls(group)
+        aside, triples = urls[2::3], [urls[start : start + 3] for start in range(0, len(urls) - 2, 3)]
+        parts = {
+            "aside": [score(group, build(store), aside)],
+            "aside, no vocabulary": [score(group, build(store, ["--no-vocabulary"]), aside)],
+            "aside, built alone": [score(group, build(store, only=aside), aside, least=2)],
+            "three sites alone": [score(group, build(store, only=three), three, least=2) for three in triples],
+        }
+        rows.append({"group": group} | {part: mean(one["topic_f1"] for one in each) for part, each in parts.items()})
+    print_table([*rows, {"group": "mean"} | {part: mean(row[part] for row in rows) for part in list(rows[0])[1:]}])
 
 
 def report_coverage(stores: dict[str, Path]) -> bool:
@@ -161,6 +195,7 @@ def main() -> int:
             stores[group] = folder / "crawl.sqlite" if (folder / "site").exists() else crawl_group(group, folder)
         is_covered = report_coverage(stores)
         report_scores(stores)
+        report_parts(stores)
     return 0 if is_covered else 1
 
 

@@ -37,7 +37,10 @@ class Options:
     anchor_beta: float = 0.6
     anchor_min_pairs: int = 2
     anchor_linkage: str = "complete"
+
     rules: tuple[Path, ...] = ()
+    url_field: str = "url"
+    categories_field: str = "categories"
 
     title: str = ""
     language: str = ""

@@ -54,7 +54,9 @@ def _stand_in(topics: dict[str, Topic], purposes: dict[str, Purpose]) -> None:
             for placement in topic.chosen()
             if placement.section.site not in answered
         ]
-        best = {placement.section.site: placement for placement in sorted(reversed(offers), key=_sureness)}
+        best: dict[str, Placement] = {}
+        for placement in sorted(offers, key=_sureness, reverse=True):
+            best.setdefault(placement.section.site, placement)
         topics[key].members += [
             replace(
                 one,
