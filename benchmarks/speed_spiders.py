@@ -1,6 +1,7 @@
-"""speed_spiders.py SPIDER URLS COUNT: run a baseline from the URLs in the file URLS, and write its pages to COUNT.
+"""speed_spiders.py SPIDER URLS COUNT: run a spider from the URLs in the file URLS, and write its pages to COUNT.
 
-All run on Scrapy's default settings, but for the log and the consoles.
+The baselines run on Scrapy's default settings, but for the log and the consoles. `directory` is webdir's own spider
+with all its pipelines, as `webdir crawl` runs it, less the close hook that builds the directory.
 """
 
 import sys
@@ -64,10 +65,25 @@ class Fetch(Spider):
         pass
 
 
+def directory_spider(urls, folder):
+    from webdir.spiders.directory import DirectorySpider
+
+    from webdir.crawl.close import CloseHook
+    from webdir.process import tune_process
+
+    tune_process()
+    settings = {"WEBDIR_SITES": urls, "WEBDIR_STORE": folder / "crawl.sqlite", "WEBDIR_OUTPUT": folder / "site"}
+    settings |= {"DOWNLOAD_DELAY": 0, "AUTOTHROTTLE_ENABLED": False, "EXTENSIONS": {CloseHook: None}}
+    return DirectorySpider, settings
+
+
 if __name__ == "__main__":
-    name, urls, count = sys.argv[1:]
-    process = CrawlerProcess({"LOG_LEVEL": "ERROR", "TELNETCONSOLE_ENABLED": False, "REMOTE_CONTROL_ENABLED": False})
-    crawler = process.create_crawler({spider.name: spider for spider in (Stock, Lean, Fetch)}[name])
+    name, urls, count = sys.argv[1], sys.argv[2], Path(sys.argv[3])
+    baselines = {spider.name: (spider, {}) for spider in (Stock, Lean, Fetch)}
+    spider, settings = baselines.get(name) or directory_spider(urls, count.parent)
+    quiet = {"LOG_LEVEL": "ERROR", "TELNETCONSOLE_ENABLED": False, "REMOTE_CONTROL_ENABLED": False}
+    process = CrawlerProcess(quiet | settings)
+    crawler = process.create_crawler(spider)
     process.crawl(crawler, start_urls=Path(urls).read_text(encoding="utf-8").split())
     process.start()
-    Path(count).write_text(str(crawler.stats.get_value("downloader/response_status_count/200", 0)))
+    count.write_text(str(crawler.stats.get_value("downloader/response_status_count/200", 0)))

@@ -26,8 +26,8 @@ class CategoryPipeline:
     def __init__(
         self, rule_files: Iterable[str] = (), url_field: str = "url", categories_field: str = "categories"
     ) -> None:
-        self._rulebase = RuleBase.load(rule_files)
-        self._categorize_link = lru_cache(CACHED_LINKS)(self._rulebase.categorize)
+        self._rulebase = rulebase = RuleBase.load(rule_files)
+        self._tags_of = lru_cache(CACHED_LINKS)(lambda url: rulebase.categorize(url).as_dict())
         self._url_field = url_field
         self._categories_field = categories_field
         self._warned: set[str] = set()
@@ -53,7 +53,7 @@ class CategoryPipeline:
     def _tag_page(self, page: Page) -> None:
         categories = self._rulebase.categorize(page.url, title=page.title, snippet=page.description, size=page.size)
         page.categories = categories.as_dict()
-        tags = [self._categorize_link(link.url.partition("#")[0]).as_dict() for link in page.links]
+        tags = [self._tags_of(link.url.partition("#")[0]).copy() for link in page.links]
         for position, category in borrowed_types(page.links, [tag["bibliographic"] for tag in tags]).items():
             tags[position]["bibliographic"] = category
         for link, tag in zip(page.links, tags, strict=True):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from webdir import urls
-from webdir.page import FOLLOWED, Page
+from webdir.page import FOLLOWED, Page, Relation
 from webdir.pairs import folder_relation, is_super_sub
 
 
@@ -12,11 +12,16 @@ class SuperSubPipeline:
 
     def process_item(self, item: Any) -> Any:
         if isinstance(item, Page):
-            leads_folder = urls.is_index(item.url) or None
-            here = urls.page_key(item.url)
-            for link in item.links:
-                target = urls.without_fragment(link.url)
-                link.relation = folder_relation(item.url, target)
-                is_other_page = link.kind in FOLLOWED and urls.page_key(target) != here
-                link.super_sub = is_other_page and is_super_sub(link.relation, leads_folder)
+            _tag_links(item)
         return item
+
+
+def _tag_links(page: Page) -> None:
+    leads_folder, here = urls.is_index(page.url) or None, urls.page_key(page.url)
+    tags: dict[str, tuple[Relation, bool | None]] = {}
+    for link in page.links:
+        if (target := link.url.partition("#")[0]) not in tags:
+            relation = folder_relation(page.url, target)
+            tags[target] = relation, urls.page_key(target) != here and is_super_sub(relation, leads_folder)
+        link.relation, is_pair = tags[target]
+        link.super_sub = link.kind in FOLLOWED and is_pair

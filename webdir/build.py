@@ -5,7 +5,6 @@ from pathlib import Path
 
 from webdir.categories import RuleBase
 from webdir.crawls import read_sites
-from webdir.directory.anchor import anchor_folders
 from webdir.directory.curation import curate
 from webdir.directory.curation.catalogue import Catalogue
 from webdir.directory.curation.rules import Curation
@@ -78,6 +77,8 @@ class Build:
 
     def _folders(self, sites: list[SiteStudy]) -> list[Folder]:
         if self._options.method == "anchor":
+            from webdir.directory.anchor import anchor_folders  # SciPy takes a second to import
+
             return anchor_folders(sites, self._options, self._stop)
         return self._purpose.folders(sites)
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from tests.anchor import brute_force
 from webdir.directory.anchor.clusters import cluster_pairs
 from webdir.directory.anchor.hierarchy import integrate
-from webdir.directory.anchor.names import directory_name
 from webdir.directory.anchor.similarity import ONE, Similarities
+from webdir.directory.names import directory_name
 
 seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
 

@@ -7,6 +7,7 @@ import click
 
 from webdir.cli.settings import build_flags, settings_from
 from webdir.options import Options
+from webdir.process import tune_process
 
 
 @click.command()
@@ -22,6 +23,7 @@ def build(stores: tuple[Path, ...], **flags: Any) -> None:
         webdir build out/crawl.sqlite --curation curation.toml --dry-run
         webdir build out/crawl.sqlite --output paper --method anchor -s WEBDIR_ANCHOR_ALPHA=0.6
     """
+    tune_process()
     from webdir.build import Build
     from webdir.publish.summary import summary
 

@@ -2,13 +2,15 @@
 
 import hashlib
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import islice
+from typing import Any
 
 from lxml import etree
 from lxml.etree import _Element as Element
-from parsel import Selector
+from parsel.selector import create_root_node
 
 from webdir import urls
 from webdir.crawl.layout import Layout, text_length
@@ -29,7 +31,14 @@ _EARLY_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
 _CRUMB_SEPARATOR = re.compile(r"\s*[>»›→＞|]\s*|(?:^|\s)/(?:\s|$)")
 _KANA = re.compile("[\u3041-\u30fa]")
 _TOO_DEEP = etree.XPath("/*" * (MAX_NESTING + 1))
-_MAIN = etree.XPath("(//main | //div[@role='main'])[1]")
+_UNSTEADY = re.compile(r"<(script|style)\b(?:[^<]++|<(?!/\1))*+", re.IGNORECASE)
+_NEVER_SHOWN = ("script", "style", "template", "noframes", "noembed", etree.Comment, etree.ProcessingInstruction)
+_KINDS = {tag: tag for tag in ("base", "iframe", "input", "link", "main", "meta", "title")}
+_KINDS |= dict.fromkeys(("h1", "h2", "h3", "h4"), "heading")
+
+# That of a Selector indexes every id, and runs Python code for each element touched.
+_Parser: Any = partial(etree.HTMLParser, collect_ids=False)
+_Found = dict[str, list[Element]]
 
 
 def extract_page(
@@ -46,29 +55,28 @@ def extract_page(
     `encoding` is the one that the page came in, and so the one in which its queries are sent. `is_inside` tells
     links within the site from external ones; by default the site is the page's host.
     """
-    root: Element = Selector(text=_EARLY_END.sub("", html), type="html").root
-    root.getroottree().parser.set_element_class_lookup()  # lxml.html would run Python code for each element touched
+    root = create_root_node(_EARLY_END.sub("", html), _Parser)
     page = Page(url=url, site=site, size=len(html), has_scripts=next(root.iter("script"), None) is not None)
     too_deep = _clear(_TOO_DEEP(root))
-    _prune(root, ignore)
-    # Without the scripts, where nonces hide, and the ignored parts, where a user can put a clock or a counter.
-    digest = hashlib.blake2b(etree.tostring(root, encoding="utf-8"), digest_size=16).hexdigest()
-    etree.strip_tags(root, etree.Comment, etree.ProcessingInstruction)
+    ignored = sum(_clear(compile_selector(selector)(root)) for selector in ignore)
+    digest = _digest(etree.tostring(root, encoding="unicode") if ignored else html)
+    etree.strip_elements(root, *_NEVER_SHOWN, with_tail=False)
+    found = _gather(root)
     host = urls.location(url).partition("/")[0] + "/"
-    reader = LinkReader(root, url, encoding, is_inside or (lambda target: urls.location(target).startswith(host)))
-    _read_head(page, root, reader)
+    base = next((href for element in found["base"] if (href := element.get("href"))), "")
+    reader = LinkReader(url, base, encoding, is_inside or (lambda target: urls.location(target).startswith(host)))
+    _read_head(page, found, reader)
 
-    _strip_titles(root)
+    _hide_unshown(found)
     shown = text_length(root)
     layout = Layout(root, shown)
-    page.links = reader.links(layout)
+    page.links = reader.links(root, layout)
     page.skipped = dict(reader.skipped + Counter(nesting=too_deep))
     page.content_hash = digest if shown else ""
-    page.has_login = any(field.get("type", "").lower() == "password" for field in _content(root, layout, "input"))
+    page.has_login = any(field.get("type", "").lower() == "password" for field in _content(found["input"], layout))
     page.breadcrumbs = _breadcrumbs(layout)
-    headings = filter(None, map(label, _content(root, layout, "h1", "h2", "h3", "h4")))
-    page.headings = list(islice(headings, MAX_HEADINGS))
-    page.text = _main_text(root, layout)
+    page.headings = list(islice(filter(None, map(label, _content(found["heading"], layout))), MAX_HEADINGS))
+    page.text = _main_text(root, found, layout)
     page.language = _language(root, page.text)
     return page
 
@@ -89,24 +97,29 @@ def _clear(found: object) -> int:
     return len(elements)
 
 
-def _prune(root: Element, ignore: Iterable[str]) -> None:
-    for selector in ignore:
-        _clear(compile_selector(selector)(root))
-    for frame in root.iter("iframe"):
-        frame.text = None
-    etree.strip_elements(root, "script", "style", "template", "noframes", "noembed", with_tail=False)
+def _digest(markup: str) -> str:
+    """Without the scripts, where nonces hide. The ignored parts, where a user can put a clock, are gone already."""
+    return hashlib.blake2b(_UNSTEADY.sub("", markup).encode(errors="replace"), digest_size=16).hexdigest()
 
 
-def _read_head(page: Page, root: Element, reader: LinkReader) -> None:
-    titles = (title for title in root.iter("title") if next(title.iterancestors("svg"), None) is None)
+def _gather(root: Element) -> _Found:
+    """In one walk, since each walk of a large tree costs a thirtieth of parsing it."""
+    found: _Found = defaultdict(list)
+    for element in root.iter(*_KINDS):
+        found[_KINDS[str(element.tag)]].append(element)
+    return found
+
+
+def _read_head(page: Page, found: _Found, reader: LinkReader) -> None:
+    titles = (title for title in found["title"] if next(title.iterancestors("svg"), None) is None)
     page.title = squeeze(next((title.text for title in titles), ""))
-    for meta in root.iter("meta"):
+    for meta in found["meta"]:
         name, content = (meta.get("name") or meta.get("property") or "").lower(), meta.get("content", "")
         if name in ("robots", "webdir"):
             obey_robots(page, content)
         elif name == "description" or (name == "og:description" and not page.description):
             page.description = squeeze(content)
-    for link in root.iter("link"):
+    for link in found["link"]:
         rel, href = link.get("rel", "").lower().split(), link.get("href")
         if href and "canonical" in rel:
             page.canonical = reader.resolve(href) or ""
@@ -114,16 +127,18 @@ def _read_head(page: Page, root: Element, reader: LinkReader) -> None:
             page.translations[squeeze(tag, 35).lower()] = target
 
 
-def _strip_titles(root: Element) -> None:
+def _hide_unshown(found: _Found) -> None:
     """A title is no part of the text, but that of an icon may be all that its link says."""
-    for title in root.iter("title"):
+    for title in found["title"]:
         if (icon := title.getparent()) is not None and icon.tag == "svg":
             icon.set("title", squeeze(title.text))
-    etree.strip_elements(root, "title", with_tail=False)
+        title.clear(keep_tail=True)
+    for frame in found["iframe"]:
+        frame.text = None
 
 
-def _content(root: Element, layout: Layout, *tags: str) -> Iterable[Element]:
-    return (element for element in root.iter(*tags) if layout.place_of(element).region == "body")
+def _content(elements: list[Element], layout: Layout) -> Iterable[Element]:
+    return (element for element in elements if layout.place_of(element).region == "body")
 
 
 def _breadcrumbs(layout: Layout) -> list[str]:
@@ -134,11 +149,11 @@ def _breadcrumbs(layout: Layout) -> list[str]:
     return [crumb for crumb in crumbs if any(map(str.isalnum, crumb)) and not crumb.endswith(":")]
 
 
-def _main_text(root: Element, layout: Layout) -> str:
-    marked = _MAIN(root)
-    main = marked[0] if isinstance(marked, list) and marked and isinstance(marked[0], Element) else root
-    found = lines(main, MAX_TEXT_LENGTH, layout.chrome) or lines(root, MAX_TEXT_LENGTH, layout.chrome)
-    return "\n".join(found)[:MAX_TEXT_LENGTH]
+def _main_text(root: Element, found: _Found, layout: Layout) -> str:
+    marked = found["main"] or (div for div in root.iter("div") if div.get("role") == "main")
+    main = next(iter(marked), root)
+    shown = lines(main, MAX_TEXT_LENGTH, layout.chrome) or lines(root, MAX_TEXT_LENGTH, layout.chrome)
+    return "\n".join(shown)[:MAX_TEXT_LENGTH]
 
 
 def _language(root: Element, text: str) -> str:

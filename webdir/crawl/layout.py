@@ -41,20 +41,21 @@ class Layout:
         self.chrome: dict[Element, Region] = {}
         """The outermost elements of the menus, footers and breadcrumbs met so far."""
         self._text_length = text_length
-        self._places = dict.fromkeys([root, *root.iterchildren("body")], Place())
+        self._places = dict.fromkeys([None, root, *root.iterchildren("body")], Place())
         self._headings: dict[Element, str] = {}
         self._lists = 0
 
     def place_of(self, element: Element) -> Place:
-        unplaced = []
-        ancestor: Element | None = element
-        while ancestor is not None and ancestor not in self._places:
+        places, unplaced = self._places, []
+        ancestor = element.getparent()
+        while not (place := places.get(ancestor)):
+            assert ancestor is not None
             unplaced.append(ancestor)
             ancestor = ancestor.getparent()
-        place = Place() if ancestor is None else self._places[ancestor]
-        for inner in reversed(unplaced):
-            place = self._places[inner] = self._enter(place, inner)
-        return place
+        while unplaced:
+            inner = unplaced.pop()
+            place = places[inner] = self._enter(place, inner)
+        return place if place.region == "body" and element.tag == "a" else self._enter(place, element)
 
     def _enter(self, outer: Place, element: Element) -> Place:
         tag = element.tag
@@ -125,10 +126,14 @@ class Layout:
 
 
 def text_length(element: Element) -> int:
-    return len("".join(all_text(element).split()))
+    """Without the spaces. Counting those is several times quicker than splitting at them."""
+    text = all_text(element)
+    return 0 if text.isspace() else len(text) - sum(map(text.count, " \n\r\t\xa0\u3000"))
 
 
 def _named_region(element: Element) -> Region | None:
+    if not element.keys():
+        return _ROLES.get(str(element.tag))
     get = element.get
     return _region_named(str(element.tag), get("role"), get("class"), get("id"), get("aria-label"))
 

@@ -9,7 +9,7 @@ from lxml.etree import _Element as Element
 
 from webdir import urls
 from webdir.crawl.layout import Layout
-from webdir.crawl.markup import HEADINGS, MAX_LABEL_LENGTH, all_text, label, squeeze
+from webdir.crawl.markup import MAX_LABEL_LENGTH, all_text, label, squeeze
 from webdir.page import Link, LinkKind
 
 MAX_LINKS = 50_000
@@ -21,9 +21,9 @@ _REFRESH = re.compile(r"""\s*(\d{1,9})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(["']?)(.
 
 
 class LinkReader:
-    def __init__(self, root: Element, url: str, encoding: str, is_inside: Callable[[str], bool]) -> None:
-        self._root, self._url, self._encoding, self._is_inside = root, url, encoding, is_inside
-        base = next((href for element in root.iter("base") if (href := element.get("href"))), "")
+    def __init__(self, url: str, base: str, encoding: str, is_inside: Callable[[str], bool]) -> None:
+        """`base` is the `href` of the page's `<base>`, or empty."""
+        self._key, self._encoding, self._is_inside = urls.page_key(url), encoding, is_inside
         self._base = urls.resolve(url, base, encoding) or url
         self._folder = self._base.partition("?")[0].rpartition("/")[0] + "/"
         self._targets: dict[str, tuple[str, LinkKind, bool] | None] = {}
@@ -35,8 +35,8 @@ class LinkReader:
         needs_page = href[:1] in ("", "?", "#") or href in ("http:", "https:")
         return urls.resolve(self._base if needs_page else self._folder, href, self._encoding)
 
-    def links(self, layout: Layout) -> list[Link]:
-        elements = self._root.iter("a", "area", "frame", "iframe", "meta")
+    def links(self, root: Element, layout: Layout) -> list[Link]:
+        elements = root.iter("a", "area", "frame", "iframe", "meta")
         links = list(islice(self._links(elements, layout), MAX_LINKS))
         self.skipped["links per page"] = sum(element.tag != "meta" for element in elements)
         return links
@@ -52,9 +52,7 @@ class LinkReader:
                     yield link
             elif link := self._link(element.get("href"), "page"):
                 link.region, link.menu, link.html_list = layout.place_of(element)
-                # A card is one link round a heading and its blurb.
-                heading = next(element.iter(*HEADINGS), None) if len(element) else None
-                link.text = (heading is not None and label(heading)) or label(element)
+                link.text = label(element)
                 if len(link.text) > MAX_LABEL_LENGTH / 2 and len(all_text(element)) > MAX_ANCHOR_LENGTH:
                     link.text = ""
                     self.skipped["anchor length"] += 1
@@ -82,7 +80,7 @@ class LinkReader:
         url, target_kind, is_here = target
         if fragment:
             url = f"{url}#{squeeze(fragment).replace(' ', '%20')}"
-        return Link(url, kind="section" if fragment and is_here else kind if target_kind == "page" else target_kind)
+        return Link(url, "", "section" if fragment and is_here else kind if target_kind == "page" else target_kind)
 
     def _target(self, address: str) -> tuple[str, LinkKind, bool] | None:
         if not (url := self.resolve(address)):
@@ -90,4 +88,4 @@ class LinkReader:
             return None
         url = urls.without_fragment(url)
         kind: LinkKind = "external" if not self._is_inside(url) else "document" if urls.is_file(url) else "page"
-        return url, kind, urls.page_key(url) == urls.page_key(self._url)
+        return url, kind, urls.page_key(url) == self._key

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator
+from functools import lru_cache
 
 from lxml import etree
 from lxml.etree import _Element as Element
@@ -16,6 +17,8 @@ _LINE_BREAKS = block_tags.union(
     ("br", "article", "aside", "figure", "footer", "header", "main", "nav", "section", "summary")
 )
 _CELLS = frozenset({"td", "th"})
+_TEXTLESS = frozenset({"svg", "select"})
+_NOT_PLAIN = _LINE_BREAKS | _CELLS | _TEXTLESS
 _UNSEEN = re.compile(MARKUP["unseen"])
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]")
 
@@ -32,12 +35,20 @@ def all_text(element: Element) -> str:
 
 def label(element: Element) -> str:
     """What a link or heading says: its text or, where it has none, its `alt`, `aria-label` or `title`."""
-    text = " ".join(lines(element, MAX_LABEL_LENGTH)) if len(element) else element.text
-    if text := squeeze(text):
+    if text := squeeze(_own_words(element) if len(element) else element.text):
         return text
     described = [element, *element.iterdescendants("img", "svg", "i", "span")]
     alternatives = (part.get(name) for name in ("alt", "aria-label", "title") for part in described)
     return next(filter(None, map(squeeze, alternatives)), "") or squeeze(all_text(element))
+
+
+def _own_words(element: Element) -> str:
+    for inner in element.iterdescendants():
+        if inner.tag in _NOT_PLAIN or _is_unseen(inner.get("class")):
+            # A card is one link round a heading and its blurb.
+            heading = next(element.iter(*HEADINGS), None) if element.tag == "a" else None
+            return (heading is not None and label(heading)) or " ".join(lines(element, MAX_LABEL_LENGTH))
+    return all_text(element)
 
 
 def lines(element: Element, limit: int, skipped: Container[Element] = ()) -> list[str]:
@@ -62,11 +73,12 @@ def _pieces(root: Element, skipped: Container[Element]) -> Iterator[str]:
         if event == "end":
             if element.tail and element is not root:
                 yield element.tail
-        elif element is not root and (element in skipped or tag in ("svg", "select") or _is_unseen(element)):
+        elif element is not root and (element in skipped or tag in _TEXTLESS or _is_unseen(element.get("class"))):
             walk.skip_subtree()
         elif element.text:
             yield element.text
 
 
-def _is_unseen(element: Element) -> bool:
-    return bool((classes := element.get("class")) and _UNSEEN.search(classes))
+@lru_cache(maxsize=1 << 12)
+def _is_unseen(classes: str | None) -> bool:
+    return bool(classes and _UNSEEN.search(classes))

@@ -101,7 +101,7 @@ class SiteRun:
             self._start_troubles.append((fetch.status > 0, verdict))
 
     def _wanted_links(self, page: Page) -> list[str]:
-        linked = dict.fromkeys(urls.without_fragment(link.url) for link in page.links if link.kind in FOLLOWED)
+        linked = {link.url.partition("#")[0]: None for link in page.links if link.kind in FOLLOWED}
         return [url for url in linked if not self._frontier.knows(url) and self._wants(url)]
 
     def _wants(self, url: str) -> bool:

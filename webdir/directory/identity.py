@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from scipy.cluster.hierarchy import DisjointSet
+from networkx.utils import UnionFind
 
 from webdir import urls
 from webdir.page import Page
@@ -21,15 +21,13 @@ class SamePage:
 
 def distinct_pages(crawl: SiteCrawl) -> list[SamePage]:
     """Joins the URLs that differ only in spelling, that redirect to one another, or that show the same."""
-    keys = DisjointSet(urls.page_key(page.url) for page in crawl.pages)
+    keys = UnionFind(urls.page_key(page.url) for page in crawl.pages)
     by_key = {urls.page_key(page.url): page for page in crawl.pages}
     canonicals = dict(_canonicals(crawl, by_key))
     forwards = dict(_forwards(crawl))
     redirects = ((urls.page_key(fetch.url), urls.page_key(fetch.location)) for fetch in crawl.fetches if fetch.location)
     for one, other in (*redirects, *forwards.items(), *canonicals.items(), *_copies(crawl, by_key)):
-        keys.add(one)
-        keys.add(other)
-        keys.merge(one, other)
+        keys.union(one, other)
 
     starts = {urls.page_key(url) for url in crawl.site.start}
 

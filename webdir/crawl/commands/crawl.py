@@ -10,8 +10,8 @@ from twisted.internet.defer import Deferred
 
 from webdir.crawl import close
 from webdir.crawl.job import job_of
-from webdir.crawl.process import tune_process
 from webdir.errors import WebdirError
+from webdir.process import tune_process
 
 
 class Command(crawl.Command):

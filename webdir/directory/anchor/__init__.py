@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 from webdir.directory.anchor.clusters import Pair, cluster_pairs
 from webdir.directory.anchor.hierarchy import integrate
-from webdir.directory.anchor.names import directory_name
 from webdir.directory.graph import Node
 from webdir.directory.model import Entry, Folder
+from webdir.directory.names import directory_name
 from webdir.directory.pairs import super_sub_pairs
 from webdir.directory.study import SiteStudy
 from webdir.options import Options

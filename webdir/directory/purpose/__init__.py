@@ -4,7 +4,6 @@ from collections import Counter
 from statistics import median
 
 from webdir.directory.model import Entry, Folder
-from webdir.directory.purpose.discovery import discover
 from webdir.directory.purpose.filing import file_sections
 from webdir.directory.purpose.naming import catch_all, named
 from webdir.directory.purpose.navigation import IN_MENU
@@ -33,6 +32,8 @@ class PurposeMethod:
             topics = named(_own_topics(sites[0]), language)
             filled = {topic for topic in topics if topic.sites()}
         else:
+            from webdir.directory.purpose.discovery import discover  # SciPy takes a second to import
+
             known = file_sections(sites, self._vocabulary.for_languages({site.language for site in sites}))
             topics = named([*known, *discover(sites, known)], language)
             limit_repeats([topic for topic in topics if topic.is_shared()])

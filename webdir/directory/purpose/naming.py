@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 
-from webdir.directory.anchor.names import directory_name
+from webdir.directory.names import directory_name
 from webdir.directory.purpose.section import Label
 from webdir.directory.purpose.terms import terms
 from webdir.directory.purpose.topic import Topic

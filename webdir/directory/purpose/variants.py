@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from scipy.cluster.hierarchy import DisjointSet
+from networkx.utils import UnionFind
 
 from webdir.directory.graph import Node, SiteGraph
 from webdir.directory.identity import shows_the_same
@@ -18,9 +18,9 @@ SAMPLED_PAGES = 9
 
 def find_variants(graph: SiteGraph, home_language: str) -> dict[Node, Node]:
     """For each page that repeats another, that other: the one nearest the start page, in the start page's language."""
-    groups = DisjointSet(graph.nodes)
+    groups = UnionFind()
     for one, other in (*_declared(graph), *_switched(graph), *_marked(graph), *_duplicates(graph)):
-        groups.merge(one, other)
+        groups.union(one, other)
 
     def preference(node: Node) -> tuple[object, ...]:
         return (
@@ -34,7 +34,7 @@ def find_variants(graph: SiteGraph, home_language: str) -> dict[Node, Node]:
         )
 
     originals: dict[Node, Node] = {}
-    for group in groups.subsets():
+    for group in groups.to_sets():
         if len(group) > 1:
             first, *rest = sorted(group, key=preference)
             originals |= dict.fromkeys(rest, first)
