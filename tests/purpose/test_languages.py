@@ -21,7 +21,7 @@ def vocabulary(language):
 
 @pytest.mark.parametrize("language", MENUS)
 def test_menu_labels_are_read_as_their_purposes(language):
-    phrasebook = Phrasebook(vocabulary(language))
+    phrasebook = Phrasebook(vocabulary(language), language)
 
     def purpose_of(label, kind):
         purposes = vocabulary(language).purposes({kind: 1})

@@ -18,7 +18,7 @@ from webdir.text.words import morphemes, nouns, tidy
         ("沿\u3000革", "沿革"),
         ("ｱｸｾｽ", "アクセス"),
         ("学生のためのＰｒｏｊｅｃｔｓ for 2027", "学生 為 project"),
-        ("Über Forschung", "über forschung"),
+        ("Über die Förderung", "förderung"),
         ("हिन्दी विभाग", "हिन्दी विभाग"),
         ("»", ""),
         ("", ""),

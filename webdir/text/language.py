@@ -5,6 +5,8 @@ import re
 from webdir.text.phrases import phrases_by_language
 
 SAMPLE_LENGTH = 400
+MIN_FUNCTION_WORDS, MIN_FUNCTION_SHARE = 4, 0.12
+"""Prose has more of its language's words of grammar than this; a related language or a list of names has fewer."""
 
 # Kanji alone may be Chinese or a Japanese list of names; the caller knows the site.
 HAN = "han"
@@ -16,18 +18,28 @@ _SCRIPTS = [
 
 
 def language(text: str, declared: str = "") -> str:
-    """A language code, or `HAN`. The script overrules a declaration, since themes ship with one that nobody changes.
+    """A language code, or `HAN`. The text overrules a declaration of English, since themes ship with one.
 
-    >>> language("Wir freuen uns auf die Tagung und das Programm")
+    >>> language("Wir freuen uns auf die Tagung und das Programm", "en-us")
     'de'
     """
-    sample, declared = text[:SAMPLE_LENGTH], declared.partition("-")[0]
+    shown, declared = evident_language(text), declared.partition("-")[0]
+    if declared in ("ja", "zh", "ko"):
+        if shown in ("ja", "ko") or (len(text) > 100 and text.isascii()):
+            return shown or "en"
+        return declared
+    return (shown or "en") if declared in ("", "en") or shown in ("ja", "ko", HAN) else declared
+
+
+def evident_language(text: str) -> str:
+    """The language that the script or the words of grammar show, or nothing."""
+    sample = text[:SAMPLE_LENGTH]
     if not sample.isascii():
         for code, script in _SCRIPTS:
             if len(script.findall(sample)) * 20 > len(sample):
-                return declared if code == HAN and declared in ("ja", "zh", "ko") else code
-    if declared and not (declared in ("ja", "zh", "ko") and len(sample) > 100 and text.isascii()):
-        return declared
+                return code
     words = sample.lower().split()
-    grammars = phrases_by_language("function_words")
-    return max(grammars, key=lambda code: sum(word in grammars[code] for word in words))
+    found = {code: [*filter(own.__contains__, words)] for code, own in phrases_by_language("function_words").items()}
+    # By different words, since "de" and "a" are frequent in many languages.
+    best = max(found, key=lambda code: len(set(found[code])))
+    return best if len(set(found[best])) >= MIN_FUNCTION_WORDS and len(found[best]) >= MIN_FUNCTION_SHARE * len(words) else ""

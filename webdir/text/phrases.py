@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
+from typing import Any
 
 _NOT_A_WORD = re.compile(r"[\W_]+")
 
@@ -18,10 +19,15 @@ def bare(text: str) -> str:
 
 
 @cache
-def _languages() -> dict[str, dict[str, list[str]]]:
+def _languages() -> dict[str, dict[str, Any]]:
     """English comes first, as the language to assume where nothing speaks for another."""
     paths = {path.name.removesuffix(".toml"): path for path in files("webdir.text").joinpath("languages").iterdir()}
     return {code: tomllib.loads(paths[code].read_text(encoding="utf-8")) for code in ("en", *sorted(paths))}
+
+
+def language_file(code: str) -> dict[str, Any]:
+    """What `languages/` says of a language, which for most is nothing."""
+    return _languages().get(code, {})
 
 
 @cache
@@ -44,7 +50,7 @@ def without_greeting(title: str) -> str:
 
 
 def folder_for_the_rest(language: str) -> str:
-    return _languages().get(language, {}).get("the_rest", _languages()["en"]["the_rest"])[0]
+    return str((language_file(language) or language_file("en"))["the_rest"][0])
 
 
 @dataclass(frozen=True, slots=True)

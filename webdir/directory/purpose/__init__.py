@@ -34,7 +34,7 @@ class PurposeMethod:
         else:
             from webdir.directory.purpose.discovery import discover  # SciPy takes a second to import
 
-            known = file_sections(sites, self._vocabulary.for_languages({site.language for site in sites}))
+            known = file_sections(sites, self._vocabulary, language)
             topics = named([*known, *discover(sites, known)], language)
             limit_repeats([topic for topic in topics if topic.is_shared()])
             filled = {topic for topic in topics if topic.is_shared()}

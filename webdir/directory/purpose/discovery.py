@@ -8,7 +8,6 @@ from webdir.directory.purpose.assignment import NONE, assign
 from webdir.directory.purpose.features import Facet, facets_of, vectors
 from webdir.directory.purpose.linkage import Numbers, agglomerate
 from webdir.directory.purpose.section import Section, SiteSections
-from webdir.directory.purpose.terms import terms
 from webdir.directory.purpose.topic import SURE, Placement, Topic
 
 SIMILAR = 0.25
@@ -58,7 +57,7 @@ def discover(sites: list[SiteSections], known: list[Topic]) -> list[Topic]:
 def _could_be_filed(section: Section) -> bool:
     """Sections have short names; a headline is an item's."""
     named = [label for label in section.labels if label.source != "URL"] or section.labels
-    is_short = any(0 < len(terms(label.text).words) <= MAX_WORDS for label in named)
+    is_short = any(0 < len(section.terms(label).words) <= MAX_WORDS for label in named)
     return section.prominence >= MIN_PROMINENCE and is_short
 
 
@@ -69,7 +68,7 @@ def _by_label(facets: list[Facet]) -> list[int]:
     first = []
     for facet in facets:
         section = facet.section
-        words = frozenset(terms(section.labels[0].text).words) - facet.without
+        words = frozenset(section.terms(section.labels[0]).words) - facet.without
         is_typical = words and section.prominence >= 0.85 and (section.site, words) not in seen
         seen.add((section.site, words))
         first.append(numbers.setdefault(words if is_typical else facet, len(numbers)))

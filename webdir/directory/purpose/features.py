@@ -38,7 +38,7 @@ class Facet(NamedTuple):
 
 def facets_of(section: Section) -> list[Facet]:
     """For "Call for Posters & Demos", that is "Call for Posters" and "Call for Demos"."""
-    words, _, joint = terms(section.labels[0].text)
+    words, _, joint, _ = section.terms(section.labels[0])
     if not joint or len(words) > MAX_JOINED_WORDS:
         return [Facet(section)]
     return [Facet(section, frozenset(words[joint:])), Facet(section, frozenset(words[joint - 1 : joint]))]
@@ -47,25 +47,26 @@ def facets_of(section: Section) -> list[Facet]:
 def vectors(facets: list[Facet], own_words: Mapping[str, frozenset[str]]) -> sparse.csr_array:
     """A row for each facet, such that the product of two rows is their similarity, from 0 to 1."""
     labels, addresses, texts = [], [], []
-    for section, without in facets:
+    for facet in facets:
+        section = facet.section
         named = [(label.text, label.weight) for label in section.labels]
         named += [(text, MENU_HEADING) for text in section.above[-1:]]
         addressed = [(label.text, 1.0) for label in section.labels if label.source in ("URL", "translated title")]
-        labels.append(_label_terms(named, own_words[section.site], without))
-        addresses.append(_label_terms(addressed, own_words[section.site], without) or labels[-1])
+        labels.append(_label_terms(named, facet, own_words[section.site]))
+        addresses.append(_label_terms(addressed, facet, own_words[section.site]) or labels[-1])
         texts.append(_body_terms(section))
     blocks = [_weighted(labels) * LABELS**0.5, _weighted(addresses) * ADDRESS**0.5, _weighted(texts) * TEXT**0.5]
     return sparse.hstack(blocks, format="csr")
 
 
 def _label_terms(
-    texts: list[tuple[str, float]], own_words: frozenset[str], without: frozenset[str]
+    texts: list[tuple[str, float]], facet: Facet, own_words: frozenset[str]
 ) -> dict[str, float]:
     found: dict[str, float] = defaultdict(float)
     for text, weight in texts:
-        words, minor, _ = terms(text)
+        words, minor, _, _ = terms(text, facet.section.language)
         for word in (*words, *sources(text)):
-            if word not in without:
+            if word not in facet.without:
                 is_minor = (word in minor or word in own_words) and len(words) > 1
                 share = weight / len(words) ** 0.5 * (MINOR_WORD if is_minor else 1)
                 found[word] += share

@@ -12,13 +12,14 @@ from webdir.directory.purpose.vocabulary import Purpose, Vocabulary
 STAND_IN = 0.8
 
 
-def file_sections(sites: list[SiteSections], vocabulary: Vocabulary) -> list[Topic]:
-    """A topic for each purpose, most of them empty."""
-    phrasebook = Phrasebook(vocabulary)
-    kinds, kinds_by_site = site_kinds(sites, phrasebook)
-    purposes = vocabulary.purposes(kinds)
+def file_sections(sites: list[SiteSections], vocabulary: Vocabulary, language: str) -> list[Topic]:
+    """A topic for each purpose, most of them empty. `language` is that of most sites, and may be in any menu."""
+    languages = {site.language for site in sites}
+    phrasebooks = {own: Phrasebook(vocabulary.for_languages({own, language}), own) for own in languages}
+    kinds, kinds_by_site = site_kinds(sites, phrasebooks)
+    purposes = vocabulary.for_languages(languages).purposes(kinds)
     topics = {key: Topic(purpose) for key, purpose in purposes.items()}
-    readings = {site.id: read_labels(site, phrasebook, kinds_by_site[site.id], purposes) for site in sites}
+    readings = {site.id: read_labels(site, phrasebooks[site.language], kinds_by_site[site.id], purposes) for site in sites}
     for read in readings.values():
         for placements in read.values():
             for key, placement in placements.items():
@@ -32,7 +33,7 @@ def file_sections(sites: list[SiteSections], vocabulary: Vocabulary) -> list[Top
     shares = {key: len(filled[key]) / max(len(sites) - 1, 3) for key in topics if filled[key] or purposes[key].cues}
     for site in sites:
         gaps = {key: (purposes[key], share) for key, share in shares.items() if site.id not in filled[key]}
-        for key, placement in fill_gaps(readings[site.id], gaps, filed, phrasebook):
+        for key, placement in fill_gaps(readings[site.id], gaps, filed, phrasebooks[site.language]):
             (topics[key].members if placement.is_likeliest else topics[key].near_misses).append(placement)
     return list(topics.values())
 

@@ -48,8 +48,10 @@ def fill_gaps(
     for section, read in readings.items():
         signs: dict[str, list[_Sign]] = defaultdict(list)
         for key in read if section.url else ():
-            signs[key].append(_Sign(min(read[key].confidence, 0.95), read[key].evidence[:-1]))
-        for key, sign in _in_text(section, [] if section in filed else cued, listed_by[section.node], phrasebook):
+            signs[key].append(_Sign(min(read[key].confidence / section.prominence**0.5, 0.95), read[key].evidence[:-1]))
+        # The text speaks for a page whose labels say the same or nothing: a person's name, a town's.
+        open_to = [] if section in filed else [purpose for purpose in cued if purpose.key in read or not read]
+        for key, sign in _in_text(section, open_to, listed_by[section.node], phrasebook):
             signs[key].append(sign)
         for key in signs.keys() & gaps.keys():
             offer = _offer(section, signs[key], gaps[key][1], is_filed=section in filed)

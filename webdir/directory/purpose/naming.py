@@ -34,7 +34,7 @@ def named(topics: list[Topic], language: str) -> list[Topic]:
         topic.name = (
             names.get(language) or _sites_name(topic, language) or names.get("en") or min(names.values(), default="")
         )
-        first = by_name.setdefault(frozenset(terms(topic.name).words or [topic.name]), topic)
+        first = by_name.setdefault(frozenset(terms(topic.name, language).words or [topic.name]), topic)
         if first is not topic and topic.members:
             first.members += topic.members
             first.near_misses += topic.near_misses
@@ -64,11 +64,11 @@ def _sites_name(topic: Topic, language: str) -> str:
         for text, count in said.items():
             voices[text] += (share := 1 + 1000 * count // (1 + said.total()))
             if share > FAINT:
-                users[terms(text).words].add(site)
-    agreed = {text: len(users[terms(text).words]) for text in voices if len(users[terms(text).words]) > 1}
+                users[terms(text, language).words].add(site)
+    agreed = {text: len(users[terms(text, language).words]) for text in voices if len(users[terms(text, language).words]) > 1}
     name = max(agreed or voices, key=lambda text: (agreed.get(text, 0), voices[text]), default="")
     if len(voices) > 1 and not agreed:
-        shared = terms(part := directory_name(dict(voices.most_common(MAX_CANDIDATES))))
+        shared = terms(part := directory_name(dict(voices.most_common(MAX_CANDIDATES))), language)
         name = name if shared.minor.issuperset(shared.words) else part
     if name.isascii() and name.isupper() and max(map(len, name.split())) > LONGEST_ACRONYM:
         name = name.title()
@@ -79,7 +79,7 @@ def _as_name(label: str, language: str) -> str:
     text = _ORNAMENT.sub("", tidy(label))
     if language == "ja" and (bilingual := _BILINGUAL.fullmatch(text)):
         return bilingual[1]
-    return text if terms(text).words else ""
+    return text if terms(text, language).words else ""
 
 
 def _voice(label: Label, text: str, language: str) -> float:

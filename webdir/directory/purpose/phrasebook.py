@@ -1,13 +1,14 @@
 """Which purposes a label names, and how surely."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from webdir.directory.purpose.terms import Terms, terms
+from webdir.directory.purpose.terms import Terms, split_compounds, terms
 from webdir.directory.purpose.vocabulary import EVERY_SITE, USUAL_KIND, Vocabulary
-from webdir.text.phrases import bare
+from webdir.text.phrases import bare, language_file
 
 VAGUE = 0.7
 """The weight of a phrase that ends in `?`: sites use it for other things too."""
@@ -42,14 +43,17 @@ class Match(NamedTuple):
 
 
 class Phrasebook:
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Vocabulary, language: str) -> None:
+        """For the labels of sites in this language."""
+        self._language = language
         phrases = [
-            _phrase(text, statement.key, statement.kind)
+            _phrase(text, language, statement.key, statement.kind)
             for statement in vocabulary.statements
             for texts in (statement.names.values(), *statement.synonyms.values())
             for text in texts
         ]
         frequency = Counter(word for phrase in phrases for word in phrase.words)
+        self._compounds_end_in = set(frequency) if language_file(language).get("has_compounds") else set()
         self._by_letters: dict[str, list[Phrase]] = defaultdict(list)
         self._by_rarest_word: dict[str, list[Phrase]] = defaultdict(list)
         for phrase in phrases:
@@ -60,30 +64,33 @@ class Phrasebook:
 
     def matches(self, label: str, own_words: frozenset[str] = frozenset()) -> list[Match]:
         """The longest phrases in the label. `own_words` are those of the site's name."""
-        label_terms = terms(label)
+        label_terms = split_compounds(terms(label, self._language), self._compounds_end_in)
         within = self._within(label_terms.words) if len(label_terms.words) <= MAX_WORDS else []
         # By its letters too, for a URL's `callforpapers`.
         whole = [Match(phrase, 1) for phrase in self._by_letters.get(bare(label), ()) if phrase not in within]
         if whole and not any(len(phrase.words) == len(label_terms.words) for phrase in within):
             return whole
         fitted = _fitted(within, label_terms, label_terms.minor | own_words)
-        return whole + [
-            match._replace(fit=match.fit * INFLECTED)
-            if match.fit == 1 and not match.phrase.is_open and bare(match.phrase.text) != bare(label)
-            else match
-            for match in fitted
-        ]
+        spelled_so = self._by_letters.get(bare(label), ())
+        for match in fitted:
+            if match.fit < 1 or match.phrase.is_open or match.phrase in spelled_so:
+                whole.append(match)
+            # "The Department" and "Departments" are two purposes of one kind of site.
+            elif all(phrase.kind != match.phrase.kind for phrase in spelled_so):
+                whole.append(match._replace(fit=INFLECTED))
+        return whole
 
     def matches_under(self, label: str, above: str) -> list[Match]:
         """Phrases that a label makes only with its menu's heading: "Workshops" under "Calls"."""
-        own, heading = set(terms(label).words), set(terms(above).words)
+        label_terms = terms(label, self._language)
+        own, heading = set(label_terms.words), set(terms(above, self._language).words)
         if not own or len(own | heading) > MAX_WORDS:
             return []
         return [
             Match(phrase, 1)
             for phrase in self._within(own | heading)
             if not phrase.is_open
-            and own - terms(label).minor <= phrase.words
+            and own - label_terms.minor <= phrase.words
             and phrase.words - own
             and phrase.words - heading
         ]
@@ -106,11 +113,11 @@ class Phrasebook:
         return votes
 
 
-def _phrase(text: str, purpose: str, kind: str) -> Phrase:
+def _phrase(text: str, language: str, purpose: str, kind: str) -> Phrase:
     plain = text.rstrip("?* ")
     is_open = "*" in text[len(plain) :]
     weight = (VAGUE if "?" in text[len(plain) :] else 1) * (OPEN if is_open else 1)
-    return Phrase(plain, purpose, kind, frozenset(terms(plain).words), weight, is_open)
+    return Phrase(plain, purpose, kind, frozenset(terms(plain, language).words), weight, is_open)
 
 
 def _fitted(phrases: list[Phrase], label: Terms, minor: frozenset[str]) -> list[Match]:
@@ -122,7 +129,7 @@ def _fitted(phrases: list[Phrase], label: Terms, minor: frozenset[str]) -> list[
     # "Visa Information" is about visas, though "information" may be a phrase too.
     telling = [phrase for phrase in longest if not phrase.words <= minor]
     named = frozenset().union(*(phrase.words for phrase in telling if not phrase.is_open))
-    head = next((word for word in reversed(label.words) if word not in minor), None)
+    head = next((word for word in label.heads if word not in minor), None)
     found = []
     for phrase in longest:
         left = [word for word in label.words if word not in phrase.words]
@@ -150,7 +157,7 @@ def _fitted(phrases: list[Phrase], label: Terms, minor: frozenset[str]) -> list[
 
 def strongest(matches: Iterable[Match], kinds: Mapping[str, float]) -> dict[str, tuple[float, Match]]:
     """For each purpose, its best match and the score of that on a site of these kinds."""
-    scored = [(match.fit * match.phrase.weight * _relevance(match.phrase.kind, kinds), match) for match in matches]
+    scored = [(_score(match, kinds), match) for match in matches]
     scored.sort(key=lambda pair: -pair[0])
     best: dict[str, tuple[float, Match]] = {}
     for score, match in scored:
@@ -162,5 +169,9 @@ def strongest(matches: Iterable[Match], kinds: Mapping[str, float]) -> dict[str,
     return best
 
 
-def _relevance(kind: str, kinds: Mapping[str, float]) -> float:
-    return 0.95 if kind == EVERY_SITE else OTHER_KIND + (1 - OTHER_KIND) * kinds.get(kind, 0) ** 0.5
+def _score(match: Match, kinds: Mapping[str, float]) -> float:
+    """The less a site is of a phrase's kind, the less the phrase counts, and the more of the label it must cover."""
+    if match.phrase.kind == EVERY_SITE:
+        return match.fit * match.phrase.weight * 0.95
+    nearness = math.sqrt(kinds.get(match.phrase.kind, 0))
+    return math.pow(match.fit, 2 - nearness) * match.phrase.weight * (OTHER_KIND + (1 - OTHER_KIND) * nearness)

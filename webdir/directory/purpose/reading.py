@@ -23,11 +23,11 @@ class _Saying(NamedTuple):
 
 
 def site_kinds(
-    sites: list[SiteSections], phrasebook: Phrasebook
+    sites: list[SiteSections], phrasebooks: Mapping[str, Phrasebook]
 ) -> tuple[dict[str, float], dict[str, dict[str, float]]]:
     """How well each kind fits the whole set and each site, from 0 to 1. One menu is little to go by."""
     votes = {
-        site.id: phrasebook.kinds(
+        site.id: phrasebooks[site.language].kinds(
             dict.fromkeys(s.labels[0].text for s in site.sections if s.labels and s.prominence >= 0.75)
         )
         for site in sites

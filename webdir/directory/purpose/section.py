@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from webdir.directory.graph import Node
 from webdir.directory.model import EntryKind, Folded
+from webdir.directory.purpose.terms import Terms, terms
 
 
 class Label(NamedTuple):
@@ -16,6 +17,8 @@ class Label(NamedTuple):
 @dataclass(slots=True, eq=False)
 class Section:
     site: str
+    language: str
+    """The site's."""
     url: str
     """Empty for a drop-down heading that is no page: it can be a parent, but not an entry."""
     title: str
@@ -31,6 +34,9 @@ class Section:
     node: Node | None = None
     parent: "Section | None" = field(default=None, repr=False)
     folded: list[Folded] = field(default_factory=list, repr=False)
+
+    def terms(self, label: Label) -> Terms:
+        return terms(label.text, self.language)
 
 
 @dataclass(slots=True, eq=False)

@@ -14,7 +14,7 @@ from webdir.directory.purpose.variants import find_variants, language_of, site_l
 from webdir.directory.study import SiteStudy
 from webdir.text.phrases import StopPhrases, bare, shipped_phrases
 
-MAX_SECTIONS = 150
+MAX_SECTIONS = 250
 OTHER_LANGUAGE = 0.85
 LINK_IN_MENU, LINK_ELSEWHERE = 0.85, 0.7
 """The prominence of a link to a document, another host or a part of the home page."""
@@ -28,7 +28,7 @@ def find_sections(site: SiteStudy, stop: StopPhrases) -> SiteSections:
     finder.fold(pages)
     sections = [*pages.values(), *finder.links()[:MAX_SECTIONS]]
     sections += _link_parents(sections, {node: pages.get(parent) for node, parent in site.parents.items() if parent})
-    own_words = terms(" ".join([site.titles.site_name(), *words_in(site.graph.id)])).words
+    own_words = terms(" ".join([site.titles.site_name(), *words_in(site.graph.id)]), finder.language).words
     return SiteSections(site.graph.id, finder.language, frozenset(own_words), sections)
 
 
@@ -44,7 +44,7 @@ class _Finder:
     def pages(self) -> dict[Node, Section]:
         near = (node for node in self._site.parents if self._navigation.is_near(node) and node not in self._originals)
         ranks = {node: self._rank(node) for node in near if not node.page.noindex}
-        chosen = set(sorted(ranks, key=lambda node: -ranks[node][0])[:MAX_SECTIONS])
+        chosen = set(sorted(ranks, key=lambda node: (-ranks[node][0], len(self._titles.shown(node))))[:MAX_SECTIONS])
         pages = {node: self._page(node, *rank) for node, rank in ranks.items() if node in chosen}
         return {node: section for node, section in pages.items() if not self._is_never_filed(section)}
 
@@ -57,7 +57,8 @@ class _Finder:
     def _page(self, node: Node, prominence: float, place: str) -> Section:
         labels = page_labels(node, self._navigation, self._titles, self._stop)
         above = next(map(self._navigation.above, self._navigation.menu_links(node)), ())
-        return Section(node.site, node.url, self._titles.shown(node), labels, prominence, place, "page", above, node)
+        title = self._titles.shown(node)
+        return Section(node.site, self.language, node.url, title, labels, prominence, place, "page", above, node)
 
     def _is_never_filed(self, section: Section) -> bool:
         """Login, error, search and tag pages."""
@@ -96,7 +97,7 @@ class _Finder:
                 url, place = urls.permalink(link.url), IN_MENU if is_menu else "linked from the home page"
                 above = self._navigation.above(edge)
                 section = Section(
-                    self._graph.id, url, link.text, [menu_label(link.text)], prominence, place, kind, above
+                    self._graph.id, self.language, url, link.text, [menu_label(link.text)], prominence, place, kind, above
                 )
                 if url not in found or prominence > found[url].prominence:
                     found[url] = section
@@ -118,7 +119,8 @@ def _link_parents(sections: list[Section], in_tree: dict[Node, Section | None]) 
     for section in list(sections):
         child, path = section, section.above
         while path and path not in by_path:
-            heading = Section(section.site, "", path[-1], [menu_label(path[-1])], 1, IN_MENU, above=path[:-1])
+            labels = [menu_label(path[-1])]
+            heading = Section(section.site, section.language, "", path[-1], labels, 1, IN_MENU, above=path[:-1])
             child.parent = by_path[path] = heading
             child, path = heading, path[:-1]
             yield heading

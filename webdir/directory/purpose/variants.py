@@ -9,7 +9,7 @@ from networkx.utils import UnionFind
 
 from webdir.directory.graph import Node, SiteGraph
 from webdir.directory.identity import shows_the_same
-from webdir.text.language import HAN, language
+from webdir.text.language import HAN, evident_language, language
 from webdir.text.phrases import bare, shipped_phrases
 
 MIN_DUPLICATE_LENGTH = 80
@@ -49,9 +49,10 @@ def language_of(node: Node, site_language: str = "") -> str:
 def site_language(graph: SiteGraph) -> str:
     """That of the pages nearest the start. The start page itself may be a bare frameset or a choice of languages."""
     nearest = sorted((node for node in graph.nodes if node.page.text), key=lambda node: node.depth)[:SAMPLED_PAGES]
-    codes = Counter(language(node.page.text, node.page.language) for node in nearest)
+    telling = [node for node in nearest if evident_language(node.page.text)]
+    codes = Counter(language(node.page.text, node.page.language) for node in telling or nearest)
     codes["ja" if codes["ja"] else "zh"] += codes.pop(HAN, 0)
-    return codes.most_common(1)[0][0]
+    return max(+codes, key=codes.__getitem__, default="en")
 
 
 def _declared(graph: SiteGraph) -> Iterator[tuple[Node, Node]]:

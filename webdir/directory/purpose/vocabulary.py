@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass
+from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import Any
@@ -55,7 +56,7 @@ class Purpose:
 class Vocabulary:
     def __init__(self, *, shipped: bool = True, extra_files: Iterable[Traversable] = ()) -> None:
         self._is_shipped = shipped
-        self.statements = _shipped(_FOLDER) if shipped else []
+        self.statements = [*_shipped(_FOLDER)] if shipped else []
         extra = {path: list(_read(path, is_shipped=False)) for path in extra_files}
         self.statements += [statement for stated in extra.values() for statement in stated]
         for path, stated in extra.items():
@@ -90,13 +91,14 @@ class Vocabulary:
                 synonyms=tuple(
                     text for one in stated if applies(one) for texts in one.synonyms.values() for text in texts
                 ),
-                cues=tuple(cue.casefold() for one in stated if applies(one) for cue in one.cues),
+                cues=tuple(dict.fromkeys(cue.casefold() for one in stated if applies(one) for cue in one.cues)),
                 parent=placed.parent if placed.parent and placed.parent in on else "",
                 is_kind_of_parent=placed.is_kind_of_parent,
             )
         return purposes
 
 
+@cache
 def _shipped(folder: Traversable) -> list[Statement]:
     paths = sorted((path for path in folder.iterdir() if path.name.endswith(".toml")), key=str)
     return [statement for path in paths for statement in _read(path, is_shipped=True)]
