@@ -25,7 +25,8 @@ def test_menu_labels_are_read_as_their_purposes(language):
 
     def purpose_of(label, kind):
         purposes = vocabulary(language).purposes({kind: 1})
-        found = strongest([match for match in phrasebook.matches(label) if match.phrase.purpose in purposes], {kind: 1})
+        matches = phrasebook.for_kinds([kind]).matches(label)
+        found = strongest([match for match in matches if match.phrase.purpose in purposes], {kind: 1})
         best = max((score for score, _ in found.values()), default=0)
         return {key for key, (score, _) in found.items() if score == best >= SURE}
 

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from webdir.directory.purpose.gaps import fill_gaps
+from webdir.directory.purpose.kinds import site_kinds
 from webdir.directory.purpose.phrasebook import Phrasebook
-from webdir.directory.purpose.reading import read_labels, site_kinds
+from webdir.directory.purpose.reading import read_labels
 from webdir.directory.purpose.section import SiteSections
 from webdir.directory.purpose.topic import SURE, Placement, Topic
 from webdir.directory.purpose.vocabulary import Purpose, Vocabulary
@@ -19,7 +20,8 @@ def file_sections(sites: list[SiteSections], vocabulary: Vocabulary, language: s
     kinds, kinds_by_site = site_kinds(sites, phrasebooks)
     purposes = vocabulary.for_languages(languages).purposes(kinds)
     topics = {key: Topic(purpose) for key, purpose in purposes.items()}
-    readings = {site.id: read_labels(site, phrasebooks[site.language], kinds_by_site[site.id], purposes) for site in sites}
+    phrasebook_of = {site.id: phrasebooks[site.language].for_kinds(kinds_by_site[site.id]) for site in sites}
+    readings = {site.id: read_labels(site, phrasebook_of[site.id], kinds_by_site[site.id], purposes) for site in sites}
     for read in readings.values():
         for placements in read.values():
             for key, placement in placements.items():
@@ -33,7 +35,7 @@ def file_sections(sites: list[SiteSections], vocabulary: Vocabulary, language: s
     shares = {key: len(filled[key]) / max(len(sites) - 1, 3) for key in topics if filled[key] or purposes[key].cues}
     for site in sites:
         gaps = {key: (purposes[key], share) for key, share in shares.items() if site.id not in filled[key]}
-        for key, placement in fill_gaps(readings[site.id], gaps, filed, phrasebooks[site.language]):
+        for key, placement in fill_gaps(readings[site.id], gaps, filed, phrasebook_of[site.id]):
             (topics[key].members if placement.is_likeliest else topics[key].near_misses).append(placement)
     return list(topics.values())
 

@@ -9,7 +9,7 @@ from webdir.directory.purpose.terms import terms
 from webdir.directory.purpose.topic import Topic
 from webdir.directory.titles import shortened
 from webdir.text.phrases import folder_for_the_rest
-from webdir.text.words import JAPANESE, tidy
+from webdir.text.words import JAPANESE, morphemes, tidy
 
 MAX_NAME_LENGTH = 40
 MAX_CANDIDATES = 50
@@ -68,11 +68,17 @@ def _sites_name(topic: Topic, language: str) -> str:
     agreed = {text: len(users[terms(text, language).words]) for text in voices if len(users[terms(text, language).words]) > 1}
     name = max(agreed or voices, key=lambda text: (agreed.get(text, 0), voices[text]), default="")
     if len(voices) > 1 and not agreed:
-        shared = terms(part := directory_name(dict(voices.most_common(MAX_CANDIDATES))), language)
+        shared = terms(part := _without_loose_ends(directory_name(dict(voices.most_common(MAX_CANDIDATES)))), language)
         name = name if shared.minor.issuperset(shared.words) else part
     if name.isascii() and name.isupper() and max(map(len, name.split())) > LONGEST_ACRONYM:
         name = name.title()
     return shortened(name[:1].upper() + name[1:], MAX_NAME_LENGTH)
+
+
+def _without_loose_ends(part: str) -> str:
+    """What "Travel and Visas" shares with "Travel and Hotels" is "Travel"."""
+    words = [word for word in morphemes(part) if word.is_content]
+    return tidy(part)[words[0].start : words[-1].end] if words else ""
 
 
 def _as_name(label: str, language: str) -> str:

@@ -2,12 +2,13 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from webdir.directory.purpose.terms import Terms, split_compounds, terms
-from webdir.directory.purpose.vocabulary import EVERY_SITE, USUAL_KIND, Vocabulary
+from webdir.directory.purpose.vocabulary import EVERY_SITE, Vocabulary
 from webdir.text.phrases import bare, language_file
 
 VAGUE = 0.7
@@ -20,8 +21,8 @@ NOT_THE_HEAD = 0.75
 """For a phrase that only qualifies the label's last word: "Grants FAQ" is less about grants than about questions."""
 INFLECTED = 0.94
 """For the same words in another form or order: "Faculty" is nearer to "faculty" than to "faculties"."""
-OTHER_KIND = 0.5
-"""For a phrase of a kind of site that this one shows no sign of being."""
+GENERAL = 0.95
+"""For a phrase of every site, so that the sense that the words have on this kind of site comes first."""
 MAX_WORDS = 9
 
 
@@ -46,8 +47,9 @@ class Phrasebook:
     def __init__(self, vocabulary: Vocabulary, language: str) -> None:
         """For the labels of sites in this language."""
         self._language = language
+        self._kinds = {EVERY_SITE, *(statement.kind for statement in vocabulary.statements)}
         phrases = [
-            _phrase(text, language, statement.key, statement.kind)
+            _phrase(text, language, statement.key, statement.kind if statement.is_shipped else EVERY_SITE)
             for statement in vocabulary.statements
             for texts in (statement.names.values(), *statement.synonyms.values())
             for text in texts
@@ -62,16 +64,22 @@ class Phrasebook:
             if phrase.words:
                 self._by_rarest_word[min(sorted(phrase.words), key=frequency.__getitem__)].append(phrase)
 
+    def for_kinds(self, kinds: Collection[str]) -> "Phrasebook":
+        """Without the phrases of any other kind of site."""
+        narrower = copy(self)
+        narrower._kinds = {EVERY_SITE, *kinds}
+        return narrower
+
     def matches(self, label: str, own_words: frozenset[str] = frozenset()) -> list[Match]:
         """The longest phrases in the label. `own_words` are those of the site's name."""
         label_terms = split_compounds(terms(label, self._language), self._compounds_end_in)
         within = self._within(label_terms.words) if len(label_terms.words) <= MAX_WORDS else []
         # By its letters too, for a URL's `callforpapers`.
-        whole = [Match(phrase, 1) for phrase in self._by_letters.get(bare(label), ()) if phrase not in within]
+        whole = [Match(phrase, 1) for phrase in self._spelled(label) if phrase not in within]
         if whole and not any(len(phrase.words) == len(label_terms.words) for phrase in within):
             return whole
         fitted = _fitted(within, label_terms, label_terms.minor | own_words)
-        spelled_so = self._by_letters.get(bare(label), ())
+        spelled_so = self._spelled(label)
         for match in fitted:
             if match.fit < 1 or match.phrase.is_open or match.phrase in spelled_so:
                 whole.append(match)
@@ -96,21 +104,15 @@ class Phrasebook:
         ]
 
     def named_exactly(self, text: str) -> list[str]:
-        return [phrase.purpose for phrase in self._by_letters.get(bare(text), ()) if phrase.weight == 1]
+        return [phrase.purpose for phrase in self._spelled(text) if phrase.weight == 1]
 
     def _within(self, words: Iterable[str]) -> list[Phrase]:
         present = set(words)
-        return [p for word in sorted(present) for p in self._by_rarest_word.get(word, ()) if p.words <= present]
+        found = (phrase for word in sorted(present) for phrase in self._by_rarest_word.get(word, ()))
+        return [phrase for phrase in found if phrase.words <= present and phrase.kind in self._kinds]
 
-    def kinds(self, labels: Iterable[str]) -> dict[str, float]:
-        """How many of these labels speak for each kind of site. One that every site may have speaks for none."""
-        votes: dict[str, float] = defaultdict(float)
-        for label in labels:
-            kinds = {match.phrase.kind for match in self.matches(label) if match.fit * match.phrase.weight > VAGUE}
-            if EVERY_SITE not in kinds:
-                for kind in sorted(kinds):
-                    votes[kind] += 1 / len(kinds)
-        return votes
+    def _spelled(self, text: str) -> list[Phrase]:
+        return [phrase for phrase in self._by_letters.get(bare(text), ()) if phrase.kind in self._kinds]
 
 
 def _phrase(text: str, language: str, purpose: str, kind: str) -> Phrase:
@@ -157,21 +159,18 @@ def _fitted(phrases: list[Phrase], label: Terms, minor: frozenset[str]) -> list[
 
 def strongest(matches: Iterable[Match], kinds: Mapping[str, float]) -> dict[str, tuple[float, Match]]:
     """For each purpose, its best match and the score of that on a site of these kinds."""
-    scored = [(_score(match, kinds), match) for match in matches]
-    scored.sort(key=lambda pair: -pair[0])
+    scored = sorted(((_score(match, kinds), match) for match in matches), key=lambda pair: -pair[0])
     best: dict[str, tuple[float, Match]] = {}
     for score, match in scored:
-        # Once a phrase explains the words, their sense in another form or kind of site is beside the point.
+        # Once a phrase explains the words, their sense in another form is beside the point.
         leader = scored[0][1]
-        is_remote = match.fit < leader.fit or kinds.get(match.phrase.kind, not match.phrase.kind) < USUAL_KIND / 2
-        if match is leader or not (match.phrase.words == leader.phrase.words and is_remote):
+        if match.phrase.words != leader.phrase.words or match.fit >= leader.fit:
             best.setdefault(match.phrase.purpose, (score, match))
     return best
 
 
 def _score(match: Match, kinds: Mapping[str, float]) -> float:
-    """The less a site is of a phrase's kind, the less the phrase counts, and the more of the label it must cover."""
-    if match.phrase.kind == EVERY_SITE:
-        return match.fit * match.phrase.weight * 0.95
-    nearness = math.sqrt(kinds.get(match.phrase.kind, 0))
-    return math.pow(match.fit, 2 - nearness) * match.phrase.weight * (OTHER_KIND + (1 - OTHER_KIND) * nearness)
+    """The less the vocabulary knows of such sites, the likelier the words left over make another purpose."""
+    is_general = match.phrase.kind == EVERY_SITE
+    known = math.sqrt(max(kinds.values(), default=0) if is_general else kinds[match.phrase.kind])
+    return math.pow(match.fit, 2 - known) * match.phrase.weight * (GENERAL if is_general else (1 + known) / 2)

@@ -22,33 +22,6 @@ class _Saying(NamedTuple):
     match: Match
 
 
-def site_kinds(
-    sites: list[SiteSections], phrasebooks: Mapping[str, Phrasebook]
-) -> tuple[dict[str, float], dict[str, dict[str, float]]]:
-    """How well each kind fits the whole set and each site, from 0 to 1. One menu is little to go by."""
-    votes = {
-        site.id: phrasebooks[site.language].kinds(
-            dict.fromkeys(s.labels[0].text for s in site.sections if s.labels and s.prominence >= 0.75)
-        )
-        for site in sites
-    }
-    together: dict[str, float] = defaultdict(float)
-    for voted in votes.values():
-        for kind, count in voted.items():
-            together[kind] += count / (1 + sum(voted.values()))
-    together = _scaled(together)
-    by_site = {
-        site: _scaled({kind: voted.get(kind, 0) + 4 * share for kind, share in together.items()})
-        for site, voted in votes.items()
-    }
-    return together, by_site
-
-
-def _scaled(votes: Mapping[str, float]) -> dict[str, float]:
-    most = max(votes.values(), default=0)
-    return {kind: count / most for kind, count in votes.items()}
-
-
 def read_labels(
     site: SiteSections, phrasebook: Phrasebook, kinds: Mapping[str, float], purposes: Mapping[str, Purpose]
 ) -> dict[Section, dict[str, Placement]]:
