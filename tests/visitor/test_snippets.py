@@ -25,7 +25,7 @@ def snippet(tmp_path):
         folder.entries = [Entry(url, "a.test", title, kind)]
         others = [Folder(name, entries=[Entry(url, "a.test", title)]) for name in also_in]
         add_snippets(Directory("purpose", [], [folder, *others]), sites)
-        return folder.entries[0].snippet.splitlines()
+        return folder.entries[0].snippet
 
     return of
 
@@ -38,34 +38,46 @@ def snippet(tmp_path):
         ("Termine", [OPENING, "Einreichung der Beiträge: 3. März"], [1]),
         ("重要な日程", ["ご案内", "発表申込の締切は次のとおりです：３月１５日"], [1]),
         (Folder("Mark your diary", synonyms=["Dates", "When"]), [OPENING, "Papers are due by March 3"], [1]),
-        ("Updates", [OPENING, "Papers are due by March 3"], [0, 1]),
         ("Registration", [OPENING, "Students who book early pay €120"], [1]),
         ("Contact", [OPENING, "Write to the office at office@a.test"], [1]),
-        ("Important Dates", ["Read more", "English", OPENING], [2]),
-        ("Venue", [OPENING, HOTELS, OPENING + "!"], [0, 1]),
-        (Folder("Accommodation", synonyms=["Hotels"]), [OPENING, HOTELS], [1]),
-        ("Maps", [OPENING, "Maps", HOTELS], [2]),
-        ("Links", ["Alpha", "Alpha", "Beta", "See also:"], [0, 2]),
+    ],
+)
+def test_dates_prices_and_addresses_are_shown_line_by_line(snippet, folder, lines, expected):
+    assert snippet(folder, lines).splitlines() == [lines[number] for number in expected]
+
+
+@pytest.mark.parametrize(
+    ("folder", "lines", "expected"),
+    [
+        ("Updates", [OPENING, "Papers are due by March 3"], f"{OPENING} Papers are due by March 3"),
+        ("Important Dates", ["Read more", "English", OPENING], OPENING),
+        ("Venue", ["Home / Attend / Where", "=====", OPENING, HOTELS, OPENING + "!"], f"{OPENING} {HOTELS}"),
+        (Folder("Accommodation", synonyms=["Hotels"]), [OPENING, HOTELS], HOTELS),
+        ("Maps", [OPENING, "Maps", HOTELS], HOTELS),
+        ("Links", ["Alpha#", "Beta", "Beta", "C#", "See also:"], "Alpha · Beta · C#"),
+        (
+            "Dates",
+            ["Full papers due:", "3 March", "Notification:", "9 May"],
+            "Full papers due: 3 March\nNotification: 9 May",
+        ),
     ],
 )
 def test_the_passage_fits_the_folder(snippet, folder, lines, expected):
-    assert snippet(folder, lines) == [lines[number] for number in expected]
+    assert snippet(folder, lines) == expected
 
 
 def test_a_page_named_after_its_folder_is_shown_from_its_opening(snippet):
-    assert snippet("Hotels", ["Top > Our hotels", "Our hotels", OPENING, HOTELS], title="Our hotels") == [
-        OPENING,
-        HOTELS,
-    ]
+    lines = ["Attend > Our hotels", "Our hotels", OPENING, HOTELS]
+    assert snippet("Hotels", lines, title="Our hotels") == f"{OPENING} {HOTELS}"
 
 
 def test_a_page_in_two_folders_shows_the_part_for_each(snippet):
-    assert snippet("Hotels", [OPENING, HOTELS], title="Venue and hotels", also_in=["Venue"]) == [HOTELS]
+    assert snippet("Hotels", [OPENING, HOTELS], title="Venue and hotels", also_in=["Venue"]) == HOTELS
 
 
 @pytest.mark.parametrize(("filler", "width"), [("Something else is said. ", 1), ("別の話をしています。", 2)])
 def test_a_long_line_is_cut_around_what_is_sought(snippet, filler, width):
-    (line,) = snippet("Dates", [filler * 30 + "2030-03-03 " + filler * 30])
+    line = snippet("Dates", [filler * 30 + "2030-03-03 " + filler * 30])
     assert line.startswith("2030-03-03")
     assert line.endswith("…")
     assert len(line) == pytest.approx(MAX_WIDTH / width, abs=15)
@@ -74,10 +86,10 @@ def test_a_long_line_is_cut_around_what_is_sought(snippet, filler, width):
 @pytest.mark.parametrize(
     ("kind", "url", "title", "expected"),
     [
-        ("section", "http://a.test/page#stay", "Where to stay", [HOTELS]),
-        ("section", "http://a.test/page#lost", "No such heading", []),
-        ("document", "http://a.test/page.pdf", "Leaflet", []),
-        ("external", "http://b.test/page", "Elsewhere", []),
+        ("section", "http://a.test/page#stay", "Where to stay", HOTELS),
+        ("section", "http://a.test/page#lost", "No such heading", ""),
+        ("document", "http://a.test/page.pdf", "Leaflet", ""),
+        ("external", "http://b.test/page", "Elsewhere", ""),
     ],
 )
 def test_entries_that_are_not_pages(snippet, kind, url, title, expected):

@@ -13,17 +13,20 @@ from webdir import urls
 from webdir.directory.graph import SiteGraph
 from webdir.directory.model import Directory, Entry, Folder, walk
 from webdir.directory.study import SiteStudy
+from webdir.directory.titles import shortened, without_anchor_mark
 from webdir.text.phrases import bare, shipped_phrases
 from webdir.text.words import JAPANESE
 
 # Lengths are in columns, where a Japanese character takes two.
 MAX_WIDTH = 260
 MAX_LINES = 4
+MAX_ITEMS = 8
 SENTENCE_WIDTH = 70
 """A line at least this wide is taken for prose, and a narrower one for a heading, a label or an item."""
 
+_COLONS = (":", "：")
 _WIDE = re.compile(f"[{JAPANESE}\uac00-\ud7a3]")
-_TRAIL = re.compile(r"[>＞»›](?=\s*\w)")
+_TRAIL = re.compile(r"[>＞»›/]")
 _SENTENCE_END = re.compile(r"[.!?] |[。．！？]")
 
 
@@ -45,7 +48,10 @@ def add_snippets(directory: Directory, sites: Iterable[SiteStudy]) -> None:
             # A page that is named for this folder, and stands in no other, is about it from its first line.
             is_whole = placements[entry.url] == 1 and any(name in entry.title.casefold() for name in names)
             sought = [] if is_whole else names
-            entry.snippet = _fitted((cue and _cued(lines, cue.lines)) or _about(lines, sought))
+            if cued := cue and _cued(lines, cue.lines):
+                entry.snippet = "\n".join(_fitted(cued[:MAX_LINES]))
+            else:
+                entry.snippet = _run_on(_fitted(_about(lines, sought)[:MAX_ITEMS]))
 
 
 class _SiteText:
@@ -58,7 +64,8 @@ class _SiteText:
             counts.update({*node.page.text.split("\n"), node.page.description})
         often = max(3, min(len(graph.nodes) // 4, 10))
         self._boilerplate = {line for line, count in counts.items() if count >= often}
-        self._boilerplate.update(edge.link.text for edge in graph.edges if edge.link.region != "body")
+        ways_out = (edge for edge in graph.edges if edge.link.region != "body" or edge.target in graph.starts)
+        self._boilerplate.update(edge.link.text for edge in ways_out)
 
     def lines_of(self, entry: Entry) -> list[str]:
         node = entry.kind in ("page", "section") and self._graph.node_of(urls.without_fragment(entry.url))
@@ -75,12 +82,26 @@ class _SiteText:
         known = {title, bare(page.title), ""}
 
         def is_idle(line: str) -> bool:
-            """A repeat of the title, a breadcrumb trail that ends in it, or a link such as "Read more"."""
-            words = bare(_TRAIL.split(line)[-1])
-            return words in known or any(bare(line) in shipped_phrases(kind) for kind in ("stop", "languages"))
+            """A repeat of the title, a breadcrumb trail, or a link such as "Read more"."""
+            words, steps = bare(line), [bare(step) for step in _TRAIL.split(line)]
+            if len(steps) > 1 and (steps[0] in shipped_phrases("home") or (steps[-1] and steps[-1] in known)):
+                return True
+            return words in known or any(words in shipped_phrases(kind) for kind in ("stop", "languages"))
 
-        own = (line for line, _ in groupby(lines) if line not in self._boilerplate)
-        return [line for line in own if len(line) > MAX_WIDTH // 2 or not is_idle(line)]
+        own = (without_anchor_mark(line) for line, _ in groupby(lines) if line not in self._boilerplate)
+        return _labelled(line for line in own if len(line) > MAX_WIDTH // 2 or not is_idle(line))
+
+
+def _labelled(lines: Iterable[str]) -> list[str]:
+    """A label such as "Papers due:" joins the short line beneath it, so that neither is shown without the other."""
+    joined: list[str] = []
+    for line in lines:
+        is_value = joined and joined[-1].endswith(_COLONS) and not line.endswith(_COLONS)
+        if is_value and max(_width(joined[-1]), _width(line)) < SENTENCE_WIDTH:
+            joined[-1] += f" {line}"
+        else:
+            joined.append(line)
+    return joined
 
 
 def _cue_of(folder: Folder) -> _Cue | None:
@@ -142,21 +163,29 @@ def _from_sentence(line: str, place: int) -> str:
     return "…" + line[line.find(" ", start, place) + 1 or start :]
 
 
-def _fitted(lines: Sequence[str]) -> str:
-    """As many whole lines as fit. Only the first is ever cut, at a word's end where the script has words."""
+def _fitted(lines: Sequence[str]) -> list[str]:
+    """As many whole lines as fit. Only the first is ever cut."""
     taken: list[str] = []
     room = MAX_WIDTH
-    for line in lines[:MAX_LINES]:
+    for line in lines:
         if (room := room - _width(line)) < 0:
             break
         taken.append(line)
-    if len(taken) > 1 and taken[-1].endswith((":", "：")):
+    if len(taken) > 1 and taken[-1].endswith(_COLONS):
         taken.pop()  # it announces what was left out
     if taken or not lines:
-        return "\n".join(taken)
-    cut = lines[0][: len(lines[0]) * MAX_WIDTH // _width(lines[0])]
-    space = cut.rfind(" ", -20)
-    return (cut[:space] if space > 0 else cut).rstrip(" ,;:、") + "…"
+        return taken
+    return [shortened(lines[0], len(lines[0]) * MAX_WIDTH // _width(lines[0]))]
+
+
+def _run_on(lines: Sequence[str]) -> str:
+    """One paragraph, since a column of names or headings takes much room and says little.
+
+    >>> _run_on(["We meet in May.", "Chairs", "Speakers"])
+    'We meet in May. Chairs · Speakers'
+    """
+    ended = (line if line.endswith((*_COLONS, *".,;!?。．、，！？")) else f"{line} ·" for line in lines[:-1])
+    return " ".join([*ended, *lines[-1:]])
 
 
 def _width(text: str) -> int:

@@ -8,16 +8,26 @@ from urllib.parse import unquote
 
 from webdir.directory.graph import Node, SiteGraph
 from webdir.text.phrases import StopPhrases, bare, shipped_phrases, without_greeting
+from webdir.text.words import JAPANESE
 
 MAX_TITLE_LENGTH = 120
-MAX_NAME_LENGTH = 60
+MAX_NAME_LENGTH = 80
+LONG_NAME_LENGTH = 40
 MAX_NAME_WORDS = 12
 FIRST_HEADINGS = 4
 
-# Dashes and the like between spaces, bars and double colons anywhere, a colon, and an underscore outside a word.
 _SEPARATOR = re.compile(
-    r"\s(?:[-–—―－~•·/»>]+|:)\s|\s[-－](?=[^\W\d])|[|｜＞：]|::|:\s|_(?![A-Za-z0-9])|(?<![A-Za-z0-9])_"
+    rf"""(
+    \s(?:[-–—―－~•·/»>]+|:)\s | \s[-－](?=[^\W\d]) | —\s   # dashes and the like, beside spaces
+    | [|｜＞：] | :: | :\s
+    | (?<=[{JAPANESE}]): | :(?=[{JAPANESE}])                # Japanese has no space after a colon
+    | _(?![A-Za-z0-9]) | (?<![A-Za-z0-9])_                  # an underscore outside a word
+    )""",
+    re.VERBOSE,
 )
+_DASHES = " -–—"
+_ORNAMENTS = " •·・■□●○◆◇▶►▼★☆←→«»‹›–—|¶"
+_EDITION = re.compile(r"\b([A-Z][A-Za-z]*[A-Z])[ -]?(\d{4})\b")
 
 Words = tuple[str, ...]
 
@@ -26,6 +36,8 @@ class Titles:
     def __init__(self, graph: SiteGraph, stop: StopPhrases) -> None:
         self._graph, self._stop = graph, stop
         pages = [node.page for node in graph.nodes]
+        self._front = [node.page for node in graph.nodes if node.depth <= 1]
+        self._address = set(re.findall("[a-z]{3,}", graph.id.lower()))
         self._often = max(3, min(len(pages) // 4, 12))
         self._titles = Counter(page.title for page in pages)
         self._parts_of = {title: _parts(title) for title in self._titles}
@@ -52,7 +64,7 @@ class Titles:
             rarest = min(parts, key=self._parts.__getitem__, default="")
             return self._telling(rarest) if len(parts) > 1 and self._titles[title] < self._often else ""
         if len(parts) > 1:
-            return self._telling(title[title.find(own[0]) : title.rfind(own[-1]) + len(own[-1])])
+            return self._telling(_stretch(title, own[0], own[-1]))
         words = tuple(title.split())
         start, end = _longest(words, self._prefixes), _longest(words[::-1], self._suffixes)
         return self._telling(" ".join(words[start : len(words) - end]))
@@ -87,36 +99,77 @@ class Titles:
         yield unquote(node.url.rstrip("/").rpartition("/")[2])
 
     def site_name(self) -> str:
-        return self._graph.crawl.site.name or shortened(self._own_name, MAX_NAME_LENGTH) or self._graph.id
+        return self._graph.crawl.site.name or self._own_name or self._graph.id
 
     @cached_property
     def _own_name(self) -> str:
+        name = self._full_name()
+        return (len(name) > LONG_NAME_LENGTH and self._edition(name)) or shortened(name, MAX_NAME_LENGTH)
+
+    def _edition(self, name: str) -> str:
+        """What its own pages call the site in short, such as "ABC 2030": a word of its address and its name's year."""
+        found = (match for page in self._front for match in _EDITION.finditer(f"{page.title}\n{page.text}"))
+        counts = Counter(match[0] for match in found if match[1].lower() in self._address and match[2] in name)
+        return next((short for short, _ in counts.most_common(1)), "")
+
+    def _full_name(self) -> str:
         """What the site repeats in its titles, best if on its start page too; or else what it heads its pages with."""
         starts = self._graph.starts[:1]
         on_start = [part for node in starts for part in self._parts_of[node.page.title]]
-        on_start.sort(key=lambda part: -self._parts[part])
+        # Of "University | Department" on every page, the site's own name is in its links home or its address.
+        home = {text for node in starts for text in node.anchors}
+        on_start.sort(
+            key=lambda part: (-self._parts[part], part not in home, self._address.isdisjoint(part.lower().split()))
+        )
+        # A blog or an archive deep in the site may have most of its pages, and a name of its own.
+        in_front = Counter(part for page in self._front for part in self._parts_of[page.title])
         most = len(self._graph.nodes) / 2
         affixes = [" ".join(words) for words in (*self._prefixes, *(words[::-1] for words in self._suffixes))]
         candidates = [
             *(part for part in on_start if part in self._boilerplate),
-            *(part for part, count in self._parts.most_common(2) if count > max(most, 2)),
+            *(part for part, count in self._parts.most_common(2) if count > max(most, 2) and in_front[part] > 1),
             *sorted(affixes, key=lambda affix: (-len(affix), affix))[:1],
             *on_start,
             *(heading for heading, count in self._headings.most_common(1) if count > most),
             *(text for node in starts for text in (*self.anchors(node), *node.page.headings[:1])),
         ]
-        return without_greeting(next(filter(None, map(self._telling, candidates)), ""))
+        name = without_greeting(next(filter(None, map(self._telling, candidates)), ""))
+        rest, _, last = name.rpartition(" ")
+        # "Home" may end an English name, but "ホーム" after a space only says which page this is.
+        return rest if rest and not last.isascii() and bare(last) in self._stop.home else name
 
     def _telling(self, text: str) -> str:
-        return "" if self._stop.drops(text) else text.removesuffix("#").removesuffix("¶").strip()
+        return "" if self._stop.drops(text) else without_anchor_mark(text).strip(_ORNAMENTS).strip()
 
 
 def shortened(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+    """Cut at a word's end, where one is near."""
+    if len(text) <= limit:
+        return text
+    space = text.rfind(" ", limit * 3 // 4, limit)
+    return text[: space if space > 0 else limit - 1].rstrip(" ,;:、") + "…"
+
+
+def without_anchor_mark(heading: str) -> str:
+    """Site generators end a heading with a link to itself.
+
+    >>> without_anchor_mark("Usage#"), without_anchor_mark("Usage ¶"), without_anchor_mark("Using C#")
+    ('Usage', 'Usage', 'Using C#')
+    """
+    return heading if heading.endswith(("C#", "F#")) else heading.rstrip("#¶").rstrip()
 
 
 def _parts(title: str) -> list[str]:
-    return list(dict.fromkeys(part for piece in _SEPARATOR.split(title) if (part := piece.strip(" -–—"))))
+    return list(dict.fromkeys(part for piece in _SEPARATOR.split(title)[::2] if (part := piece.strip(_DASHES))))
+
+
+def _stretch(title: str, first: str, last: str) -> str:
+    """The title from one of its parts to another, with the separators between them."""
+    if first == last:
+        return first
+    pieces = _SEPARATOR.split(title)
+    parts = [piece.strip(_DASHES) for piece in pieces]
+    return "".join(pieces[parts.index(first) : parts.index(last) + 1]).strip(_DASHES)
 
 
 def _openings(titles: list[Words]) -> set[Words]:
