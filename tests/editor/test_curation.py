@@ -131,6 +131,10 @@ def test_a_page_is_named_by_any_of_its_urls(desk, url):
         (rule("page", 'url = "a.test/faq"', 'remove_from = "nowhere"'), "no folder is 'nowhere'"),
         (rule("page", 'url = "a.test/faq#gone"', "exclude = true"), "matches http://a.test/faq#gone"),
         (rule("site", 'id = "c.test"', 'name = "C"'), "site 1: no listed site is 'c.test'"),
+        (rule("site", 'id = "Site b"', 'name = "B"'), "(did you mean 'b.test'?)"),
+        (rule("page", 'url = "a.test/hotels"', "exclude = true"), "(did you mean 'a.test/hotel'?)"),
+        (rule("folder", 'id = "Attend › Venue"', "hide = true"), "(did you mean 'venue-"),
+        (rule("folder", 'id = "folders/lodging.html"', "hide = true"), "(did you mean 'lodging-"),
     ],
 )
 def test_a_rule_that_does_not_match_is_reported_and_changes_nothing(desk, curation, warning):
@@ -143,6 +147,12 @@ def test_a_name_that_two_folders_have_is_not_guessed(desk):
     desk.crawl(a=A | {"more": "Lodging/FAQ"}, b=B)
     assert {"FAQ", "Lodging/FAQ"} <= desk.build(rule("folder", 'id = "FAQ"', "hide = true")).keys()
     assert "give one id" in desk.directory.warnings[0]
+
+
+@pytest.mark.parametrize("typed", ["STAY", "stay.", "ｓｔａｙ"])
+def test_an_id_may_be_typed_in_any_case_and_width(desk, typed):
+    added = rule("folder", 'id = "stay"', 'name = "Beds"')
+    assert desk.build(added + rule("page", 'url = "a.test/faq"', f'pin = "{typed}"'))["Beds"] == ["a/faq"]
 
 
 def test_order(desk):

@@ -121,6 +121,15 @@ def test_sites_that_need_attention(desk):
     assert "d.test" in cut and "max_pages" in cut
 
 
+def test_a_gallery_of_pages_without_text_does_not_need_javascript(desk):
+    photos = {f"photo{n}": f'<html><script src="g.js"></script><img src="{n}.jpg"></html>' for n in range(5)}
+    pages = {"": html("Home", "gallery", body="<p>Hello.</p>"), "gallery": html("Gallery", *photos)}
+    write_store(desk.store, {"http://a.test/": pages | photos})
+    desk.build()
+    assert desk.directory.sites[0].pages == 7
+    assert desk.findings("sites") == []
+
+
 def test_crawled_text_stays_text(desk):
     desk.crawl(a=A | {"x": "&lt;img src=x onerror=alert(1)&gt;?"})
     desk.build()

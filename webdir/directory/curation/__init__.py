@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from webdir.directory.curation.catalogue import Catalogue
 from webdir.directory.curation.folders import FolderTree
+from webdir.directory.curation.hints import did_you_mean
 from webdir.directory.curation.pages import PagePlans
 from webdir.directory.curation.rules import Curation
 from webdir.directory.model import Directory, walk
@@ -27,7 +28,8 @@ def curate(directory: Directory, curation: Curation, catalogue: Catalogue, alias
     warn = directory.warnings.append
     for rule in curation.sites:
         if not any(rule.names(graph.crawl.site) for graph in catalogue.graphs):
-            warn(f"{rule.where}: no listed site is {rule.id!r}")
+            ids = {known: site.id for site in directory.sites for known in (site.name, site.id)}
+            warn(f"{rule.where}: no listed site is {rule.id!r}{did_you_mean(rule.id, ids)}")
     tree = FolderTree(directory.folders, aliases, warn)
     tree.reshape(curation.folders)
     plans = PagePlans(curation.pages, catalogue, tree, warn)

@@ -13,6 +13,8 @@ from webdir.directory.model import Entry, EntryKind
 from webdir.directory.study import SiteStudy
 from webdir.directory.titles import MAX_TITLE_LENGTH, shortened
 
+NEIGHBOURS = 20
+
 _ELSEWHERE: dict[str, EntryKind] = {"document": "document", "external": "external"}
 
 
@@ -46,6 +48,11 @@ class Catalogue:
         # A rule for a section that is gone must not fall on its whole page.
         key = self.key(address)
         return [key] if key in self._nodes or key in self._links else []
+
+    def near(self, key: str) -> list[str]:
+        """The keys that sort beside one that is not there, and so begin most like it."""
+        place = bisect_left(self._spellings, key)
+        return self._spellings[max(0, place - NEIGHBOURS) : place + NEIGHBOURS]
 
     def entry(self, key: str) -> Entry | None:
         """None for what asks not to be listed."""

@@ -1,8 +1,10 @@
 """Applying the rules about folders."""
 
-import difflib
+import re
 from collections.abc import Callable, Iterable, Mapping
+from unicodedata import normalize
 
+from webdir.directory.curation.hints import did_you_mean
 from webdir.directory.curation.rules import FolderRule, OrderRule
 from webdir.directory.ledger import follow
 from webdir.directory.ledger_ids import chosen_id
@@ -71,7 +73,7 @@ class FolderTree:
                     siblings.insert(0, folder)
 
     def _matches(self, reference: str) -> list[Folder]:
-        if id_ := follow(reference.lower(), self._aliases, self._by_id):
+        if id_ := follow(normalize("NFKC", reference).lower(), self._aliases, self._by_id):
             return [self._by_id[id_]]
         name = bare(reference)
         names = ((folder, (folder.name, self._drafted_names.get(folder, ""))) for folder in self._by_id.values())
@@ -87,8 +89,10 @@ class FolderTree:
         return matches[0] if len(matches) == 1 else None
 
     def _unknown(self, reference: str) -> str:
-        close = difflib.get_close_matches(reference.lower(), [folder.id for folder in self._drafted_names], n=1)
-        return f"no folder is {reference!r}" + (f" (did you mean {close[0]!r}?)" if close else "")
+        """The reference may be a path of names from the report or the CSV, or the address of the folder's page."""
+        last = re.split("[›>/]", reference.removesuffix(".html"))[-1]
+        ids = {known: folder.id for folder, name in self._drafted_names.items() for known in (name, folder.id)}
+        return f"no folder is {reference!r}{did_you_mean(last, ids)}"
 
     def _survivor(self, folder: Folder) -> Folder:
         while folder.id in self.merged:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from webdir.directory.curation.addresses import Pattern
 from webdir.directory.curation.catalogue import Catalogue
 from webdir.directory.curation.folders import FolderTree
+from webdir.directory.curation.hints import did_you_mean
 from webdir.directory.curation.rules import PageRule
 from webdir.directory.model import Directory, Entry, Folder, ListedSite, SitePage, site_pages, walk
 
@@ -65,7 +66,7 @@ class PagePlans:
             text = address.text if isinstance(address, Pattern) else address
             keys = self._catalogue.find(address)
             if not keys:
-                self._warn(f"{rule.where}: no crawled page or link matches {text}")
+                self._warn(f"{rule.where}: no crawled page or link matches {text}{self._hint(address)}")
             elif (pins or listings) and not any(map(self._catalogue.entry, keys)):
                 self._warn(f"{rule.where}: {text} is marked noindex, so it is not listed")
             for key in keys:
@@ -84,6 +85,15 @@ class PagePlans:
                 for folder in removals:
                     plan.removed.add(folder)
                     plan.placings.pop(folder, None)
+
+    def _hint(self, address: str | Pattern) -> str:
+        """Only the last part of the path is compared, or any page of the same site would seem close."""
+        if isinstance(address, Pattern):
+            return ""
+        key = self._catalogue.key(address)
+        folder, _, name = key.rpartition("/")
+        beside = (other for other in self._catalogue.near(key) if other.startswith(f"{folder}/"))
+        return did_you_mean(name, {other[len(folder) + 1 :]: other for other in beside}, cutoff=0.7)
 
     def apply(self, directory: Directory) -> None:
         if not self._plans:

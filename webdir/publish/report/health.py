@@ -44,10 +44,12 @@ def _troubles(site: ListedSite, graph: SiteGraph) -> Iterator[tuple[str, dict[st
 
 
 def _needs_scripts(graph: SiteGraph) -> bool:
-    """Its start page has scripts and leads nowhere, or most of its pages have scripts and no text."""
+    """Its start page has scripts and leads nowhere, or most pages within a click of it have scripts and no text."""
     leads_on = any(node.depth for node in graph.nodes) or any(edge.link.kind == "section" for edge in graph.edges)
-    shells = sum(node.page.has_scripts and not node.page.text for node in graph.nodes)
-    return (not leads_on and any(node.page.has_scripts for node in graph.starts)) or shells * 2 > len(graph.nodes)
+    # Deeper down, a photo gallery may outnumber all other pages.
+    front = [node.page for node in graph.nodes if node.depth <= 1]
+    shells = sum(page.has_scripts and not page.text for page in front)
+    return (not leads_on and any(node.page.has_scripts for node in graph.starts)) or shells * 2 > len(front)
 
 
 def broken_links(review: Review) -> Section:
