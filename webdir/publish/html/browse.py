@@ -1,10 +1,15 @@
 """Pages by category: each dimension by itself, the waterfall, and three levels (after Svátek and Berka)."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
+
+from markupsafe import Markup
 
 from webdir.categories.names import DIMENSIONS
-from webdir.publish.html.catalog import Catalog, Kinds, PageView
+from webdir.publish.html.catalog import Catalog, Kinds, PageView, SiteView
 from webdir.publish.html.writer import Pager, Writer, by_count
 
 PAGES_PER_PAGE = 200
@@ -50,10 +55,15 @@ def write_browse(catalog: Catalog, writer: Writer) -> None:
 
     lines = {page: writer.rows.page_line(page) for page in catalog.pages}
     for shelf in shelves.values():
-        rows = [(page.site, lines[page]) for page in shelf.pages]
+        parts = [_by_site(part, lines) for part in by_count(shelf.pages, PAGES_PER_PAGE)]
         kinds = {page.kinds for page in shelf.pages}
         sites = dict.fromkeys(page.site for page in shelf.pages)
-        writer.pages("shelf.html", shelf.path, by_count(rows, PAGES_PER_PAGE), shelf=shelf, kinds=kinds, sites=sites)
+        writer.pages("shelf.html", shelf.path, parts, shelf=shelf, kinds=kinds, sites=sites)
+
+
+def _by_site(pages: Sequence[PageView], lines: dict[PageView, Markup]) -> list[tuple[SiteView, Markup]]:
+    """The lines are joined as plain strings, which spares checking each for whether it is escaped."""
+    return [(site, Markup("".join(map(lines.__getitem__, own)))) for site, own in groupby(pages, attrgetter("site"))]
 
 
 def _patterns(kinds: Kinds) -> set[Kinds]:
