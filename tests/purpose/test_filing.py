@@ -48,6 +48,48 @@ def test_a_word_means_what_it_does_on_that_kind_of_site(tmp_path):
     assert id_of_tutorials("Mailing Lists", "Issue Tracker", "Changelog") == "software-tutorials"
 
 
+def test_on_an_unknown_kind_of_site_the_other_kinds_phrases_are_not_heard(tmp_path):
+    """A "Collection" is a museum's holdings only on a museum's site."""
+    labels = (
+        "Hives",
+        "Swarm Removal",
+        "Queens",
+        "Honey Shows",
+        "Apiaries",
+        "Varroa",
+        "Wax",
+        "Pollen",
+        "Mead",
+        "Frames",
+    )
+    labels += ("Smokers", "Nucs", "Foraging", "Drones", "Stings", "Collection")
+    folders = directory(tmp_path, *[flat(*labels, "Contact Us")] * 3).values()
+    assert {folder.name for folder in folders if folder.entries} == {*labels, "Contact"}
+    assert {folder.id for folder in folders} == {"", "contact"}
+
+
+def test_a_title_that_names_another_purpose_gives_way_to_the_label_that_was_read(tmp_path):
+    copied = site(
+        {"Keynotes": "/k.html", "Venue": "/venue.html"}, extra={"/venue.html": page("Keynotes", "<h1>Venue</h1>")}
+    )
+    assert titles(directory(tmp_path, copied, *[flat(*CONFERENCE, "Venue")] * 2), "Venue") == ["Venue"] * 3
+
+
+def test_german_sites_whose_theme_says_english(tmp_path):
+    prose = {"/": "Wir freuen uns auf die neuen Mitglieder und sind für sie da"}
+    menus = [
+        ("Vereinsgeschichte", "Unser Vorstand", "Satzung"),
+        ("Geschichte des Vereins", "Der Vorstand", "Vereinssatzung"),
+        ("Chronik", "Vorstand", "Satzungen"),
+        ("Historie", "Vorstand", "Statuten"),
+        ("Geschichte", "Vorstandschaft", "Satzung"),
+    ]
+    folders = directory(tmp_path, *(flat(*menu, bodies=prose) for menu in menus))
+    assert [titles(folders, name) for name in ("Geschichte", "Vorstand", "Satzung")] == [
+        *map(list, zip(*menus, strict=True))
+    ]
+
+
 def test_a_post_is_folded_beneath_the_news_and_not_filed_by_its_words(tmp_path):
     posts = {f"/2025/0{n}/post{n}.html": title for n, title in enumerate(["Registration now open!", "Hello"], 1)}
     links = "".join(f'<a href="{url}">{title}</a>' for url, title in posts.items())

@@ -42,4 +42,8 @@ def evident_language(text: str) -> str:
     found = {code: [*filter(own.__contains__, words)] for code, own in phrases_by_language("function_words").items()}
     # By different words, since "de" and "a" are frequent in many languages.
     best = max(found, key=lambda code: len(set(found[code])))
-    return best if len(set(found[best])) >= MIN_FUNCTION_WORDS and len(found[best]) >= MIN_FUNCTION_SHARE * len(words) else ""
+    return (
+        best
+        if len(set(found[best])) >= MIN_FUNCTION_WORDS and len(found[best]) >= MIN_FUNCTION_SHARE * len(words)
+        else ""
+    )

@@ -34,8 +34,8 @@ class PurposeMethod:
         else:
             from webdir.directory.purpose.discovery import discover  # SciPy takes a second to import
 
-            known = file_sections(sites, self._vocabulary, language)
-            topics = named([*known, *discover(sites, known)], language)
+            known, familiarity = file_sections(sites, self._vocabulary, language)
+            topics = named([*known, *discover(sites, known, familiarity)], language)
             limit_repeats([topic for topic in topics if topic.is_shared()])
             filled = {topic for topic in topics if topic.is_shared()}
         for topic in set(topics) - filled:
@@ -81,4 +81,5 @@ def _folders(tree: Tree, sites: list[SiteSections]) -> list[Folder]:
 def _entry(placement: Placement, filed: set[str]) -> Entry:
     section, confidence = placement.section, round(min(placement.confidence, 0.99), 2)
     folded = [page for page in section.folded if page.url not in filed]
-    return Entry(section.url, section.site, section.title, section.kind, confidence, list(placement.evidence), folded)
+    title = placement.title or section.title
+    return Entry(section.url, section.site, title, section.kind, confidence, list(placement.evidence), folded)

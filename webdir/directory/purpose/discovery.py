@@ -1,6 +1,7 @@
 """Discovery: topics found by likeness across sites, with no knowledge of what the words mean."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -15,18 +16,24 @@ SIMILAR = 0.25
 AKIN = 0.14
 """The similarity that lets a site without a page in a topic offer its best."""
 ROUNDS = 2
-JOINS_KNOWN = 0.78
-"""The confidence that a section needs in a topic of the vocabulary, none of whose phrases it matched."""
+JOINS_KNOWN, JOINS_WELL_KNOWN = 0.6, 0.78
+"""The confidence that a section needs in a topic of the vocabulary, none of whose phrases it matched. That says
+more against it where the vocabulary knows such sites well."""
 FOUNDATION, FOUNDATION_PER_SITE = 1.0, 0.025
 """The confidence that the sites of a new topic must add up to. Any hundred sites have pairs that look alike."""
 LEFT_OVER = 0.7
-"""How much more that is where the vocabulary has filed much, and left mostly what is one of a kind."""
+"""How much more that is where the vocabulary knows the sites, and so has left mostly what is one of a kind."""
+UNNAMED, UNNAMED_LEFT_OVER = 0.3, 1.0
+"""And how much more where no two sites call it the same: such pages often share just one word, by chance."""
 MIN_PROMINENCE = 0.6
 MAX_WORDS = 6
 
 
-def discover(sites: list[SiteSections], known: list[Topic]) -> list[Topic]:
-    """Cluster the sections that no purpose has. They join a known topic that they resemble, or make new ones."""
+def discover(sites: list[SiteSections], known: list[Topic], familiarity: float) -> list[Topic]:
+    """Cluster the sections that no purpose has. They join a known topic that they resemble, or make new ones.
+
+    `familiarity`, from 0 to 1, is how well the vocabulary knows sites of this kind.
+    """
     known = [topic for topic in known if topic.members]
     filed = {placement.section for topic in known for placement in topic.members}
     unfiled = (section for site in sites for section in site.sections if section not in filed)
@@ -35,7 +42,8 @@ def discover(sites: list[SiteSections], known: list[Topic]) -> list[Topic]:
         return []
     seeds = [(number, one.section) for number, topic in enumerate(known) for one in topic.chosen() or topic.members]
     facets = [Facet(section) for _, section in seeds] + free
-    rows = vectors(facets, {site.id: site.own_words for site in sites})
+    own_words = {site.id: site.own_words for site in sites}
+    rows = vectors(facets, own_words)
     # A site may well have a drop-down heading and a page for one purpose, so its headings count as another site.
     origins = np.unique([f"{section.site} {bool(section.url)}" for section, _ in facets], return_inverse=True)[1]
 
@@ -45,13 +53,19 @@ def discover(sites: list[SiteSections], known: list[Topic]) -> list[Topic]:
         clusters, likeness = assign(rows, origins, _shared(clusters, origins, len(known), len(sites)), len(seeds), AKIN)
 
     topics = defaultdict(Topic, enumerate(known))
+    joins_known = JOINS_KNOWN + (JOINS_WELL_KNOWN - JOINS_KNOWN) * familiarity
     for (section, _), cluster, similarity in zip(free, clusters[len(seeds) :], likeness[len(seeds) :], strict=True):
         if cluster != NONE:
             topic, placement = topics[int(cluster)], _placement(section, float(similarity))
-            is_sure = placement.confidence >= (JOINS_KNOWN if topic.purpose else SURE)
+            is_sure = placement.confidence >= (joins_known if topic.purpose else SURE)
             (topic.members if is_sure else topic.near_misses).append(placement)
-    needed = FOUNDATION + FOUNDATION_PER_SITE * len(sites) + LEFT_OVER * _share_filed(sites, filed)
-    return [topic for _, topic in sorted(topics.items()) if not topic.purpose and _foundation(topic) >= needed]
+    needed = FOUNDATION + FOUNDATION_PER_SITE * len(sites) + LEFT_OVER * familiarity
+    if_unnamed = UNNAMED + UNNAMED_LEFT_OVER * familiarity
+    return [
+        topic
+        for _, topic in sorted(topics.items())
+        if not topic.purpose and _foundation(topic) >= needed + (0 if _has_a_name(topic, own_words) else if_unnamed)
+    ]
 
 
 def _could_be_filed(section: Section) -> bool:
@@ -88,9 +102,15 @@ def _placement(section: Section, similarity: float) -> Placement:
     return Placement(section, confidence, [evidence, f"it is {section.place}"])
 
 
-def _share_filed(sites: list[SiteSections], filed: set[Section]) -> float:
-    prominent = [section for site in sites for section in site.sections if section.prominence >= 0.9]
-    return min(1, 2 * len(filed.intersection(prominent)) / max(len(prominent), 1))
+def _has_a_name(topic: Topic, own_words: Mapping[str, frozenset[str]]) -> bool:
+    """Whether two sites have a label of the same words."""
+    first_user: dict[frozenset[str], str] = {}
+    for section in (one.section for one in topic.members if one.section.kind != "external"):
+        for words, minor, _, _ in map(section.terms, section.labels):
+            telling = frozenset(words) - minor - own_words[section.site]
+            if telling and first_user.setdefault(telling, section.site) != section.site:
+                return True
+    return False
 
 
 def _foundation(topic: Topic) -> float:

@@ -56,12 +56,12 @@ def vectors(facets: list[Facet], own_words: Mapping[str, frozenset[str]]) -> spa
         addresses.append(_label_terms(addressed, facet, own_words[section.site]) or labels[-1])
         texts.append(_body_terms(section))
     blocks = [_weighted(labels) * LABELS**0.5, _weighted(addresses) * ADDRESS**0.5, _weighted(texts) * TEXT**0.5]
-    return sparse.hstack(blocks, format="csr")
+    # Of two pages that are equally like a topic, the one that its site puts forward should found and join it.
+    prominence = sparse.diags_array([facet.section.prominence for facet in facets])
+    return sparse.csr_array(prominence @ sparse.hstack(blocks, format="csr"))
 
 
-def _label_terms(
-    texts: list[tuple[str, float]], facet: Facet, own_words: frozenset[str]
-) -> dict[str, float]:
+def _label_terms(texts: list[tuple[str, float]], facet: Facet, own_words: frozenset[str]) -> dict[str, float]:
     found: dict[str, float] = defaultdict(float)
     for text, weight in texts:
         words, minor, _, _ = terms(text, facet.section.language)

@@ -13,8 +13,11 @@ from webdir.directory.purpose.vocabulary import Purpose, Vocabulary
 STAND_IN = 0.8
 
 
-def file_sections(sites: list[SiteSections], vocabulary: Vocabulary, language: str) -> list[Topic]:
-    """A topic for each purpose, most of them empty. `language` is that of most sites, and may be in any menu."""
+def file_sections(sites: list[SiteSections], vocabulary: Vocabulary, language: str) -> tuple[list[Topic], float]:
+    """A topic for each purpose, most of them empty, and how well the vocabulary knows such sites, from 0 to 1.
+
+    `language` is that of most sites, and may be in the menu of any.
+    """
     languages = {site.language for site in sites}
     phrasebooks = {own: Phrasebook(vocabulary.for_languages({own, language}), own) for own in languages}
     kinds, kinds_by_site = site_kinds(sites, phrasebooks)
@@ -37,7 +40,7 @@ def file_sections(sites: list[SiteSections], vocabulary: Vocabulary, language: s
         gaps = {key: (purposes[key], share) for key, share in shares.items() if site.id not in filled[key]}
         for key, placement in fill_gaps(readings[site.id], gaps, filed, phrasebook_of[site.id]):
             (topics[key].members if placement.is_likeliest else topics[key].near_misses).append(placement)
-    return list(topics.values())
+    return list(topics.values()), max(kinds.values(), default=0)
 
 
 def _stand_in(topics: dict[str, Topic], purposes: dict[str, Purpose]) -> None:

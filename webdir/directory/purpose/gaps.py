@@ -16,6 +16,7 @@ NEAR_MISS = 0.35
 FILLS = 0.55
 EXPECTED = 0.3
 """The weight, as one more sign, of every other site's having such a page."""
+PLAINLY_NAMED = 0.75
 SUBHEADING = 0.35
 CUES = (0, 0, 0.25, 0.45, 0.58, 0.66)
 """The weight of a page's text, by how many of a purpose's cues it holds."""
@@ -48,13 +49,14 @@ def fill_gaps(
     for section, read in readings.items():
         signs: dict[str, list[_Sign]] = defaultdict(list)
         for key in read if section.url else ():
-            signs[key].append(_Sign(min(read[key].confidence / section.prominence**0.5, 0.95), read[key].evidence[:-1]))
+            signs[key].append(_in_labels(read[key]))
         # The text speaks for a page whose labels say the same or nothing: a person's name, a town's.
         open_to = [] if section in filed else [purpose for purpose in cued if purpose.key in read or not read]
         for key, sign in _in_text(section, open_to, listed_by[section.node], phrasebook):
             signs[key].append(sign)
         for key in signs.keys() & gaps.keys():
             offer = _offer(section, signs[key], gaps[key][1], is_filed=section in filed)
+            offer.title = read[key].title if key in read else ""
             if key not in offers or offer.confidence * LATER_PAGE > offers[key].confidence:
                 offers[key] = offer
 
@@ -85,6 +87,14 @@ def _offer(section: Section, signs: list[_Sign], share: float, *, is_filed: bool
     evidence = [reason for sign in signs for reason in sign.evidence]
     evidence += [f"it is {section.place}", "the site has no likelier page"]
     return Placement(section, (1 - doubt) * (FILED_ELSEWHERE if is_filed else 1), evidence)
+
+
+def _in_labels(placement: Placement) -> _Sign:
+    """With no better page on the site, depth counts less against one that is plainly named."""
+    weight, prominence = placement.confidence, placement.section.prominence
+    if weight >= PLAINLY_NAMED * prominence:
+        weight /= prominence**0.5
+    return _Sign(min(weight, 0.95), placement.evidence[:-1])
 
 
 def _in_text(

@@ -1,4 +1,4 @@
-"""A folder's name: the vocabulary's in the sites' language, or else the label that most of the sites use."""
+"""A folder's name: the vocabulary's in the sites' language, or the label that most of the sites use."""
 
 import re
 from collections import Counter, defaultdict
@@ -16,6 +16,8 @@ MAX_CANDIDATES = 50
 FAINT = 80
 """In thousandths of what a site says of a topic."""
 LONGEST_ACRONYM = 5
+CUSTOM, MIN_CUSTOM_SITES = 0.6, 3
+"""The share and number of sites that must use one synonym for it to be the name."""
 
 _VOICES = {"menu label": 3, "link text": 0.8, "URL": 0.1}
 
@@ -30,10 +32,7 @@ def named(topics: list[Topic], language: str) -> list[Topic]:
     kept = []
     # A name goes first to a purpose that sites do have.
     for topic in sorted(topics, key=lambda topic: (not topic.is_shared(), not topic.purpose, -topic.support())):
-        names = topic.purpose.names if topic.purpose else {}
-        topic.name = (
-            names.get(language) or _sites_name(topic, language) or names.get("en") or min(names.values(), default="")
-        )
+        topic.name = _name(topic, language)
         first = by_name.setdefault(frozenset(terms(topic.name, language).words or [topic.name]), topic)
         if first is not topic and topic.members:
             first.members += topic.members
@@ -47,6 +46,29 @@ def catch_all(topics: list[Topic], language: str) -> Topic:
     """The folder for what would otherwise crowd the top level."""
     name = folder_for_the_rest(language)
     return Topic(name=f"{name}…" if any(topic.name == name for topic in topics) else name, is_catch_all=True)
+
+
+def _name(topic: Topic, language: str) -> str:
+    names = topic.purpose.names if topic.purpose else {}
+    if language not in names:
+        return _sites_name(topic, language) or names.get("en") or min(names.values(), default="")
+    usual = _sites_name(topic, language)
+    return usual if _is_customary(usual, topic, language) else names[language]
+
+
+def _is_customary(label: str, topic: Topic, language: str) -> bool:
+    """Whether most of the sites use this synonym of a shipped name: clubs have a "Board", not a "Leadership"."""
+    if not topic.purpose or topic.purpose.is_named_by_user:
+        return False
+    words, name = terms(label, language).words, terms(topic.purpose.names[language], language).words
+    synonyms = {terms(text, language).words for text in topic.purpose.synonyms if not text.endswith(("?", "*"))}
+    users = {
+        one.section.site
+        for one in topic.chosen()
+        if one.section.labels and terms(one.section.labels[0].text, language).words == words
+    }
+    is_other = set(words).isdisjoint(name) and _suits(label, language)
+    return is_other and words in synonyms and len(users) >= max(MIN_CUSTOM_SITES, CUSTOM * len(topic.sites()))
 
 
 def _sites_name(topic: Topic, language: str) -> str:
@@ -65,7 +87,9 @@ def _sites_name(topic: Topic, language: str) -> str:
             voices[text] += (share := 1 + 1000 * count // (1 + said.total()))
             if share > FAINT:
                 users[terms(text, language).words].add(site)
-    agreed = {text: len(users[terms(text, language).words]) for text in voices if len(users[terms(text, language).words]) > 1}
+    agreed = {
+        text: len(users[terms(text, language).words]) for text in voices if len(users[terms(text, language).words]) > 1
+    }
     name = max(agreed or voices, key=lambda text: (agreed.get(text, 0), voices[text]), default="")
     if len(voices) > 1 and not agreed:
         shared = terms(part := _without_loose_ends(directory_name(dict(voices.most_common(MAX_CANDIDATES)))), language)
@@ -90,5 +114,8 @@ def _as_name(label: str, language: str) -> str:
 
 def _voice(label: Label, text: str, language: str) -> float:
     """A menu label is written to be a name. A URL is not, and a label in another script does not suit the rest."""
-    suits = bool(_IS_JAPANESE.search(text)) == (language in ("ja", "zh")) and len(text) <= MAX_NAME_LENGTH
-    return _VOICES.get(label.source, 1) * label.weight * (1 if suits else 0.1)
+    return _VOICES.get(label.source, 1) * label.weight * (1 if _suits(text, language) else 0.1)
+
+
+def _suits(name: str, language: str) -> bool:
+    return bool(_IS_JAPANESE.search(name)) == (language in ("ja", "zh")) and len(name) <= MAX_NAME_LENGTH

@@ -62,6 +62,7 @@ def _placements(
     section: Section, said: dict[str, list[_Saying]], above: set[str], purposes: Mapping[str, Purpose]
 ) -> dict[str, Placement]:
     placements = {}
+    titled = {key for key in said for one in said[key] if one.label.text == section.title and one.score > SURE}
     for key, sayings in said.items():
         best, *others = sayings = sorted(sayings, key=lambda saying: -saying.score)
         agreeing = {saying.label for saying in sayings}
@@ -72,7 +73,8 @@ def _placements(
         if purposes[key].parent in above and section.parent:
             score *= IN_ITS_PLACE
             evidence.append(f"the site puts it under “{section.parent.title}”")
-        placements[key] = Placement(section, score, [*evidence, f"it is {section.place}"])
+        title = best.label.text if titled and key not in titled and best.label.source != "URL" else ""
+        placements[key] = Placement(section, score, [*evidence, f"it is {section.place}"], title=title)
 
     # Of two that are named equally well, the narrower says more.
     ranked = sorted(

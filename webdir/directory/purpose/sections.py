@@ -44,6 +44,7 @@ class _Finder:
     def pages(self) -> dict[Node, Section]:
         near = (node for node in self._site.parents if self._navigation.is_near(node) and node not in self._originals)
         ranks = {node: self._rank(node) for node in near if not node.page.noindex}
+        # Among equals, a short title is likelier a section's than a long one.
         chosen = set(sorted(ranks, key=lambda node: (-ranks[node][0], len(self._titles.shown(node))))[:MAX_SECTIONS])
         pages = {node: self._page(node, *rank) for node, rank in ranks.items() if node in chosen}
         return {node: section for node, section in pages.items() if not self._is_never_filed(section)}
@@ -97,7 +98,15 @@ class _Finder:
                 url, place = urls.permalink(link.url), IN_MENU if is_menu else "linked from the home page"
                 above = self._navigation.above(edge)
                 section = Section(
-                    self._graph.id, self.language, url, link.text, [menu_label(link.text)], prominence, place, kind, above
+                    self._graph.id,
+                    self.language,
+                    url,
+                    link.text,
+                    [menu_label(link.text)],
+                    prominence,
+                    place,
+                    kind,
+                    above,
                 )
                 if url not in found or prominence > found[url].prominence:
                     found[url] = section

@@ -25,6 +25,8 @@ class Placement:
     evidence: list[str]
     is_likeliest: bool = False
     """Whether this is the section's likeliest purpose, or one of two that its label joins."""
+    title: str = ""
+    """What to call it here, where its own title would speak of another purpose."""
 
 
 @dataclass(slots=True, eq=False)

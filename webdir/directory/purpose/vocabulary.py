@@ -51,12 +51,13 @@ class Purpose:
     parent: str = ""
     is_kind_of_parent: bool = False
     """Then its page can answer for a site that has none for the parent: "Faculty" for "People"."""
+    is_named_by_user: bool = False
 
 
 class Vocabulary:
     def __init__(self, *, shipped: bool = True, extra_files: Iterable[Traversable] = ()) -> None:
         self._is_shipped = shipped
-        self.statements = [*_shipped(_FOLDER)] if shipped else []
+        self.statements = [*_shipped()] if shipped else []
         extra = {path: list(_read(path, is_shipped=False)) for path in extra_files}
         self.statements += [statement for stated in extra.values() for statement in stated]
         for path, stated in extra.items():
@@ -65,8 +66,8 @@ class Vocabulary:
     def for_languages(self, languages: Collection[str]) -> "Vocabulary":
         """With the shipped phrases of these further languages. Those of the rest would only add false friends."""
         wider = copy(self)
-        folders = [folder for folder in _FOLDER.iterdir() if self._is_shipped and folder.name in languages]
-        wider.statements = self.statements + [one for folder in sorted(folders, key=str) for one in _shipped(folder)]
+        codes = sorted(folder.name for folder in _FOLDER.iterdir() if self._is_shipped and folder.name in languages)
+        wider.statements = self.statements + [statement for code in codes for statement in _shipped(code)]
         return wider
 
     def purposes(self, kinds: Mapping[str, float]) -> dict[str, Purpose]:
@@ -94,12 +95,15 @@ class Vocabulary:
                 cues=tuple(dict.fromkeys(cue.casefold() for one in stated if applies(one) for cue in one.cues)),
                 parent=placed.parent if placed.parent and placed.parent in on else "",
                 is_kind_of_parent=placed.is_kind_of_parent,
+                is_named_by_user=any(one.names and not one.is_shipped for one in stated),
             )
         return purposes
 
 
 @cache
-def _shipped(folder: Traversable) -> list[Statement]:
+def _shipped(language: str = "") -> list[Statement]:
+    """English and Japanese are in the top folder, and each further language in one of its own."""
+    folder = _FOLDER.joinpath(language)
     paths = sorted((path for path in folder.iterdir() if path.name.endswith(".toml")), key=str)
     return [statement for path in paths for statement in _read(path, is_shipped=True)]
 
