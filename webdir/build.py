@@ -67,6 +67,7 @@ class Build:
             raise WebdirError(f"{', '.join(map(str, stores))}: no site has a complete run")
         directory = Directory(self._options.method, [list_site(site) for site in sites], self._folders(sites))
         catalogue = Catalogue(sites)
+        ledger.is_curated = curation != Curation()
         ledger.identify(directory.folders)
         curated = curate(directory, curation, catalogue, ledger.aliases)
         directory.redirects = ledger.redirects(directory.folders, curated.merged)
@@ -87,4 +88,11 @@ class Build:
         return read_curation(self._options.curation) if self._options.curation else Curation()
 
     def _ledger(self) -> Ledger:
-        return read_state(self._output.path / LEDGER, Ledger.from_state)
+        ledger = read_state(self._output.path / LEDGER, Ledger.from_state)
+        # A forgotten option would publish what the editor has hidden.
+        if ledger.is_curated and not self._options.curation and not self._options.dry_run:
+            raise WebdirError(
+                f"{self._output.path} was published with a curation file: give it again with --curation or "
+                "WEBDIR_CURATION, or give an empty file to drop its corrections"
+            )
+        return ledger

@@ -5,6 +5,7 @@ import pytest
 from tests.support import html
 from webdir.build import Build
 from webdir.directory.model import Entry, Folder
+from webdir.errors import WebdirError
 
 NOINDEX = html("Secret", head='<meta name="robots" content="noindex">')
 A = {"faq": "FAQ", "hotel": "Attend/Hotels", "news/1": "-One", "news/2": "-Two", "venue": "Attend/Venue"}
@@ -248,3 +249,16 @@ def test_a_merge_holds_when_the_folder_merged_into_is_gone(desk):
     desk.crawl(b=B)
     assert desk.build()["Beds"] == ["b/stay"]
     assert desk.ids()["Beds"] == ids["Attend/Hotels"]
+
+
+def test_a_forgotten_curation_file_does_not_bring_back_what_it_hid(desk):
+    desk.crawl(a={"faq": "FAQ", "pay": "Salaries"})
+    corrected = desk.build('[[page]]\nurl = "a.test/pay"\nexclude = true')
+    desk.curation.unlink()
+    with pytest.raises(WebdirError, match="was published with a curation file"):
+        desk.build()
+    assert desk.tree() == corrected == {"FAQ": ["a/faq"]}
+
+    assert "Salaries" in desk.build("")
+    desk.curation.unlink()
+    assert "Salaries" in desk.build()

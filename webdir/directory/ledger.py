@@ -32,15 +32,18 @@ class Ledger:
     """Folders that go on under another id, as when a vocabulary learns of one. Curation follows these."""
     successors: dict[str, str] = field(default_factory=dict)
     """For every id ever published, where its visitors go once it is gone. Empty for nowhere."""
+    is_curated: bool = False
+    """Whether an editor's rules shaped the build."""
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> Self:
         records = {id_: _Record(**record) for id_, record in state.get("records", {}).items()}
-        return cls(records, dict(state.get("aliases", {})), dict(state.get("successors", {})))
+        aliases, successors = dict(state.get("aliases", {})), dict(state.get("successors", {}))
+        return cls(records, aliases, successors, state.get("curated", False))
 
     def state(self) -> dict[str, Any]:
         records = {id_: vars(record) for id_, record in self.records.items()}
-        return {"records": records, "aliases": self.aliases, "successors": self.successors}
+        return {"records": records, "aliases": self.aliases, "successors": self.successors, "curated": self.is_curated}
 
     def identify(self, tops: list[Folder]) -> None:
         """Give an id to each of the method's folders that has none, and remember them all."""
