@@ -80,6 +80,12 @@ def test_a_limit_lets_through_what_is_at_it(limit, page):
     assert not any(link.text for link in past.links)
 
 
+@pytest.mark.parametrize("lines", [MAX_NESTING, 10 * MAX_NESTING])
+def test_style_tags_that_are_never_closed_are_no_nesting(lines):
+    page = extract_page("".join(f'<FONT size=2><b><a href="/{n}">News</a><br>' for n in range(lines)), "http://a.test/")
+    assert (page.skipped, len(page.links)) == ({}, lines)
+
+
 def test_a_page_that_takes_too_long_to_read_is_skipped(monkeypatch):
     monkeypatch.setattr(responses, "MAX_SECONDS", 0.05)
     monkeypatch.setattr(responses, "extract_page", lambda *arguments, **named: any(n < 0 for n in count()))
@@ -89,7 +95,7 @@ def test_a_page_that_takes_too_long_to_read_is_skipped(monkeypatch):
 
 
 def test_a_site_can_make_the_frontier_remember_only_so_many_urls():
-    frontier = Frontier(["http://a.test/"], max_depth=None, max_urls=3)
+    frontier = Frontier(["http://a.test/"], max_depth=None, max_urls=3, max_series=0)
     taken = []
     while frontier.has_next():
         taken.append((visit := frontier.take()).url)

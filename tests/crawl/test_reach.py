@@ -64,6 +64,9 @@ ROUTES = {
     "http://within.test/new/a": html("New A"),
     "http://stub.test/": html("", head=refresh("en/")),
     "http://stub.test/en/": html("English"),
+    "http://splash.test/": html("Choose", "en/", "ja/", head=refresh("en/")),
+    "http://splash.test/en/": html("English"),
+    "http://splash.test/ja/": html("Japanese"),
     "http://moved.test/": redirect("http://stranger.test/new"),
     "http://forwarded.test/": html("Moved", head=refresh("http://stranger.test/home")),
     "http://login.test/": redirect("http://stranger.test/login", 302),
@@ -136,7 +139,7 @@ SITES = site_list(
     *("http://file.test/index-j.html", "http://slash.test/lab", "http://www.bare.test/", "http://within.test/old/"),
     "https://forged.test/",
     *(f"http://{name}.test/" for name in ("upgrade", "stub", "moved", "forwarded", "login", "hidden", "members")),
-    *(f"http://{name}.test/" for name in ("browser", "tags", "same", "canonical", "archive", "mirrors")),
+    *(f"http://{name}.test/" for name in ("browser", "tags", "same", "canonical", "archive", "mirrors", "splash")),
 )
 
 
@@ -157,6 +160,7 @@ def crawl(crawl_web):
         "bare.test": ["Bare"],
         "within.test/old": ["New", "New A"],
         "stub.test": ["English"],
+        "splash.test": ["English", "Japanese"],
         "browser.test": ["", "Based", "Late", "Map", "Menu", "Query"],
         "euc.test": ["研究室"],
         "tags.test": ["Behind", "Home", "Nofollow", "Others"],
@@ -232,10 +236,12 @@ def test_a_series_with_an_end_is_followed_to_it(crawl):
     assert len(crawl.titles("archive.test")) == 31
 
 
-def test_an_endless_calendar_is_cut_off(crawl_web):
-    crawl = crawl_web(ROUTES, site_list("http://calendar.test/"))
+def test_an_endless_calendar_is_cut_off_at_a_share_of_the_page_limit(crawl_web):
+    routes = ROUTES | {"http://large.test/": html("Home", "cal?m=0"), "http://large.test/cal": month}
+    crawl = crawl_web(routes, site_list("http://calendar.test/", {"start": "http://large.test/", "max_pages": 1500}))
     assert crawl.verdict("calendar.test") == ("complete", "a series was cut off: /cal?m=*")
-    assert len(crawl.items) < 130
+    months = [sum("Month" in title for title in crawl.titles(site)) for site in ("calendar.test", "large.test")]
+    assert months == [5 + 100, 5 + 150]
 
 
 def test_a_page_item_has_been_through_the_pipelines(crawl):

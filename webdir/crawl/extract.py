@@ -31,6 +31,7 @@ _EARLY_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
 _CRUMB_SEPARATOR = re.compile(r"\s*[>»›→＞|]\s*|(?:^|\s)/(?:\s|$)")
 _KANA = re.compile("[\u3041-\u30fa]")
 _TOO_DEEP = etree.XPath("/*" * (MAX_NESTING + 1))
+_STYLE_TAG = re.compile(r"</?(?:b|big|center|em|font|i|small|span|strong|tt|u)(?=[\s>])[^<>]*+>", re.IGNORECASE)
 _UNSTEADY = re.compile(r"<(script|style)\b(?:[^<]++|<(?!/\1))*+(?:</\1\s*>)?", re.IGNORECASE)
 _NEVER_SHOWN = ("script", "style", "template", "noframes", "noembed", etree.Comment, etree.ProcessingInstruction)
 _KINDS = {tag: tag for tag in ("base", "iframe", "input", "link", "main", "meta", "title")}
@@ -55,9 +56,8 @@ def extract_page(
     `encoding` is the one that the page came in, and so the one in which its queries are sent. `is_inside` tells
     links within the site from external ones; by default the site is the page's host.
     """
-    root = create_root_node(_EARLY_END.sub("", html), _Parser)
+    root, too_deep = _parse(_EARLY_END.sub("", html))
     page = Page(url=url, site=site, size=len(html), has_scripts=next(root.iter("script"), None) is not None)
-    too_deep = _clear(_TOO_DEEP(root))
     ignored = sum(_clear(compile_selector(selector)(root)) for selector in ignore)
     digest = _digest(etree.tostring(root, encoding="unicode") if ignored else html)
     etree.strip_elements(root, *_NEVER_SHOWN, with_tail=False)
@@ -87,6 +87,16 @@ def obey_robots(page: Page, directives: str) -> None:
     words = set(re.split(r"[\s,]+", re.sub(r"max-[\w-]+\s*:\s*\w+", "", directives.lower())))
     page.noindex |= not words.isdisjoint({"noindex", "none"})
     page.nofollow |= not words.isdisjoint({"nofollow", "none"})
+
+
+def _parse(html: str) -> tuple[Element, int]:
+    """The tree, and how many of its branches were cut for their depth."""
+    root = create_root_node(html, _Parser)
+    if not _TOO_DEEP(root):
+        return root, 0
+    # A long page that opens a <font> on each line and closes none is deep only by accident.
+    root = create_root_node(_STYLE_TAG.sub("", html), _Parser)
+    return root, _clear(_TOO_DEEP(root))
 
 
 def _clear(found: object) -> int:

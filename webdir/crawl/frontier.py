@@ -15,8 +15,6 @@ from webdir import urls
 MAX_SPARE_SPELLINGS = 3
 FREE_REPEATS = 2
 """After this many steps along a series (next month, next month), a path waits until the rest of the site is done."""
-MAX_SERIES_PAGES = 100
-"""How many URLs of one shape such paths may then fetch."""
 
 _NUMBER_OR_VALUE = re.compile(r"\d+|(?<==)[^&]*")
 _FOLDER_LOOP = re.compile(r"((?:/[^/]+){1,4})\1{3}(?:/|$)")
@@ -51,12 +49,13 @@ def _shape(url: str) -> str:
 
 
 class Frontier:
-    def __init__(self, start: Iterable[str], max_depth: int | None, max_urls: int) -> None:
+    def __init__(self, start: Iterable[str], max_depth: int | None, max_urls: int, max_series: int) -> None:
+        """`max_series` is how many URLs of one shape the paths that had to wait may fetch."""
         self.cut_off: set[str] = set()
         """The shapes of the series that were not followed to their end."""
         self.overflow = 0
         """How many links were dropped because `max_urls` were known already."""
-        self._max_depth, self._max_urls = max_depth, max_urls
+        self._max_depth, self._max_urls, self._max_series = max_depth, max_urls, max_series
         self._known: set[str] = set()
         self._offered: set[str] = set()
         """What the open level has found so far."""
@@ -91,15 +90,14 @@ class Frontier:
     def knows(self, url: str) -> bool:
         return url in self._known
 
-    def fetched(self, visit: Visit, links: list[str]) -> None:
+    def fetched(self, visit: Visit, links: list[str], location: str = "") -> None:
+        """`location` is where it redirects."""
         room = max(0, self._max_urls - len(self._known) - len(self._offered))
         new = [url for url in links if url not in self._offered]
         self._offered.update(new[:room])
         self.overflow += len(new[room:])
-        self._found[self._under_way.pop(visit)] = (visit, visit.url, [url for url in links if url in self._offered])
-
-    def redirected(self, visit: Visit, location: str) -> None:
-        self._found[self._under_way.pop(visit)] = (visit, location, [])
+        kept = [url for url in links if url in self._offered]
+        self._found[self._under_way.pop(visit)] = (visit, location or visit.url, kept)
 
     def failed(self, visit: Visit) -> None:
         self._found[self._under_way.pop(visit)] = (visit, None, [])
@@ -148,7 +146,7 @@ class Frontier:
     def _is_endless(self, visit: Visit) -> bool:
         if visit.repeats > FREE_REPEATS:
             self._series[shape := _shape(visit.url)] += 1
-            if self._series[shape] > MAX_SERIES_PAGES:
+            if self._series[shape] > self._max_series:
                 return True
         # A relative link on a page that answers for any path: /a/a/a/a/...
         return bool(_FOLDER_LOOP.search(urls.location(visit.url)))

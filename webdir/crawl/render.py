@@ -7,7 +7,6 @@ downloads them. So scope, robots.txt, delays, certificates, proxies and size lim
 import asyncio
 import shutil
 from contextlib import suppress
-from html import escape
 from typing import Self
 
 from scrapy import Request, signals
@@ -68,7 +67,8 @@ class RenderMiddleware:
     async def process_response(self, request: Request, response: Response) -> Response:
         if RENDER not in request.meta or not responses.is_page(response):
             return response
-        html = responses.as_html(response, request.meta[RENDER])
+        encoding, _ = responses.decode(response, request.meta[RENDER])
+        html = HtmlResponse(response.url, headers=response.headers, body=response.body, encoding=encoding)
         async with self._tabs:
             text = await self._render(_Tab(html, self._resources))
         # In the page's own encoding, which is that of the queries in its links.
@@ -134,7 +134,7 @@ class _Tab:
                 await route.fulfill(body=self.html.text, content_type="text/html; charset=utf-8")
             elif request.is_navigation_request():
                 if not request.frame.parent_frame:
-                    self._refresh = f'<meta http-equiv="refresh" content="0; url={escape(request.url)}">'
+                    self._refresh = responses.refresh_tag(f"0; url={request.url}")
                 await route.fulfill(status=204)  # the browser stays where it is
             elif kind == "stylesheet":  # some scripts wait for theirs
                 await route.fulfill(content_type="text/css", body="")

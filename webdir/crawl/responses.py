@@ -4,11 +4,13 @@ import logging
 import re
 import string
 from collections.abc import Callable
+from html import escape
 from typing import NamedTuple
 from urllib.parse import quote
 
 from scrapy import exceptions
-from scrapy.http import Headers, HtmlResponse, Response
+from scrapy.http import Headers, Response
+from w3lib.encoding import html_to_unicode
 
 from webdir import urls
 from webdir.crawl.budget import OverBudgetError, cpu_budget
@@ -46,6 +48,8 @@ _CAUSES_BY_TEXT = {
 }
 # The colon of a directive that takes a value is not that of a robot's name.
 _ADDRESSEE = re.compile(r"\s*(?!max-|unavailable_after)([\w-]+)\s*:", re.IGNORECASE)
+_END_OF_MEDIA_TYPE = re.compile(r"[;,\s]")
+_COMPRESSED_TAG = re.compile(r'-(?:gzip|br)"$')
 
 
 class Answer(NamedTuple):
@@ -58,7 +62,7 @@ def header(headers: Headers, name: str) -> str:
 
 
 def is_html(headers: Headers) -> bool:
-    return header(headers, "Content-Type").partition(";")[0].strip().lower() in HTML_TYPES
+    return _END_OF_MEDIA_TYPE.split(header(headers, "Content-Type"))[0].lower() in HTML_TYPES
 
 
 def is_page(response: Response) -> bool:
@@ -73,8 +77,14 @@ def redirect_target(response: Response) -> str | None:
     return target and urls.without_fragment(target)
 
 
-def as_html(response: Response, encoding: str | None) -> HtmlResponse:
-    return HtmlResponse(response.url, headers=response.headers, body=response.body, encoding=encoding)
+def decode(response: Response, encoding: str | None) -> tuple[str, str]:
+    """The page's encoding and text, as a browser finds them. Scrapy's own guess misreads short Japanese pages."""
+    declared = f"charset={encoding}" if encoding else header(response.headers, "Content-Type")
+    return html_to_unicode(declared, response.body, url=response.url)
+
+
+def refresh_tag(content: str) -> str:
+    return f'<meta http-equiv="refresh" content="{escape(content)}">'
 
 
 def read(url: str, response: Response, site: Site, is_inside: Callable[[str], bool]) -> Answer:
@@ -88,10 +98,10 @@ def read(url: str, response: Response, site: Site, is_inside: Callable[[str], bo
         return Answer(fetch)
     try:
         with cpu_budget(MAX_SECONDS):
-            html = as_html(response, site.encoding)
-            page = extract_page(
-                html.text, url, site=site.id, encoding=html.encoding, ignore=site.ignore, is_inside=is_inside
-            )
+            encoding, html = decode(response, site.encoding)
+            if refresh := response.headers.get("Refresh"):
+                html += refresh_tag(refresh.decode(errors="replace"))
+            page = extract_page(html, url, site=site.id, encoding=encoding, ignore=site.ignore, is_inside=is_inside)
     except OverBudgetError:
         fetch.error = f"{PAST_LIMIT}time to read"
         return Answer(fetch)
@@ -121,5 +131,7 @@ def cause(error: BaseException) -> str:
 
 def conditions(previous: Fetch) -> dict[str, str]:
     """The headers that ask for a page only if it has changed since that fetch."""
-    headers = {"If-None-Match": previous.etag, "If-Modified-Since": previous.last_modified}
+    # Apache adds a suffix to the tag of a page that it compresses, and then knows the tag only without it.
+    tags = dict.fromkeys([_COMPRESSED_TAG.sub('"', previous.etag), previous.etag])
+    headers = {"If-None-Match": ", ".join(tags), "If-Modified-Since": previous.last_modified}
     return {name: value for name, value in headers.items() if value}

@@ -20,6 +20,9 @@ MIN_FETCH_LIMIT = 1000
 MAX_TIMEOUTS = 50
 MAX_REDIRECTS = 10
 URLS_PER_FETCH = 10
+# A series that may be endless gets a share of the page limit.
+PAGES_PER_SERIES_PAGE = 10
+MIN_SERIES_LIMIT = 100
 
 _PORT = re.compile(r":\d+$")
 
@@ -33,7 +36,8 @@ class SiteRun:
         self.owns = lru_cache(maxsize=1 << 12)(self._owns)
         self._max_pages = site.max_pages or 0
         self._max_fetches = max(MIN_FETCH_LIMIT, self._max_pages * FETCHES_PER_PAGE)
-        self._frontier = Frontier(_start_urls(site), site.max_depth, self._max_fetches * URLS_PER_FETCH)
+        max_series = max(MIN_SERIES_LIMIT, self._max_pages // PAGES_PER_SERIES_PAGE)
+        self._frontier = Frontier(_start_urls(site), site.max_depth, self._max_fetches * URLS_PER_FETCH, max_series)
         self._redirects: dict[str, str] = {}
         self._start_troubles: list[tuple[bool, Verdict]] = []
         """What stopped a start URL, after whether its server answered at all."""
@@ -67,15 +71,16 @@ class SiteRun:
             answer = self.history.stand_in(answer.fetch) or answer
         fetch, page = answer
         if target := fetch.location or (page and _forwarded_start(visit, page)):
-            self._redirected(visit, fetch, target)
+            self._redirected(visit, answer, target)
             page = None
         elif page:
-            self._frontier.fetched(visit, [] if page.nofollow else self._wanted_links(page))
+            self._frontier.fetched(visit, self._wanted_links(page))
         else:
             self._failed(visit, fetch, trouble(fetch))
         return answer, self.tally.add(fetch, page) and not fetch.may_pass
 
-    def _redirected(self, visit: Visit, fetch: Fetch, target: str) -> None:
+    def _redirected(self, visit: Visit, answer: Answer, target: str) -> None:
+        fetch, page = answer
         if not self._may_follow(visit, target):
             for_now = " (a temporary redirect)" if fetch.status in (302, 303, 307) else ""
             self._failed(visit, fetch, ("moved", f"moved to {target}{for_now}"))
@@ -84,7 +89,8 @@ class SiteRun:
             self._failed(visit, fetch, trouble(fetch))
         else:
             self._redirects[visit.url] = target
-            self._frontier.redirected(visit, target)
+            # A splash page may forward to one language and link to the others.
+            self._frontier.fetched(visit, self._wanted_links(page) if page else [], target)
 
     def _leads_back(self, target: str, url: str) -> bool:
         while target != url and target in self._redirects:
@@ -101,6 +107,8 @@ class SiteRun:
             self._start_troubles.append((fetch.status > 0, verdict))
 
     def _wanted_links(self, page: Page) -> list[str]:
+        if page.nofollow:
+            return []
         linked = {link.url.partition("#")[0]: None for link in page.links if link.kind in FOLLOWED}
         return [url for url in linked if not self._frontier.knows(url) and self._wants(url)]
 
