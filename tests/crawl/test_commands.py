@@ -3,11 +3,14 @@
 import json
 import os
 import pty
+import signal
 from contextlib import suppress
 
 import pytest
 
 from tests.support import Reply, html, redirect
+from tests.support.commands import HURRY
+from tests.support.system import wait_for
 
 
 @pytest.mark.parametrize(
@@ -16,6 +19,9 @@ from tests.support import Reply, html, redirect
         ("{url},ftp://a.test/", [], "'ftp://a.test/' is not an http or https URL"),
         ("{url}", ["-s", "WEBDIR_MAX_PAGE=3"], "did you mean 'WEBDIR_MAX_PAGES'"),
         ("{url}", ["-s", "WEBDIR_METHOD=magic", "--nolog"], "WEBDIR_METHOD must be"),
+        ("{url}", ["-s", "DOWNLOAD_DELAY=1s"], "DOWNLOAD_DELAY must be a number, not '1s'"),
+        ("{url}", ["-s", "ROBOTSTXT_OBEY=no"], "ROBOTSTXT_OBEY must be 1 or 0, not 'no'"),
+        ("{url}", ["-L", "info"], "LOG_LEVEL must be DEBUG, INFO,"),
         ("", ["-s", "FORCE_CRAWLER_PROCESS=1"], "name the sites to crawl"),
     ],
 )
@@ -51,15 +57,43 @@ def test_a_feed_on_standard_output_holds_only_items(serve, project):
     assert "Published" in result.stderr
 
 
+def test_the_table_survives_an_output_that_cannot_encode_it(serve, project):
+    server = serve({"/%E6%A3%AE/": html("Home")})
+    project.env["PYTHONIOENCODING"] = "cp1252"
+    assert f"{server.host}/? " in project.crawl(server.url("/森/")).check().stdout
+    assert f"{server.host}/? " in project.webdir("build", project.store).check().stdout
+
+
+def read_until(screen, text=None):
+    """What a terminal shows up to that text, or else up to its end."""
+    shown = b""
+    with suppress(OSError):  # Linux ends a terminal's output with an error
+        while not (text and text in shown) and (chunk := os.read(screen, 4096)):
+            shown += chunk
+    return shown
+
+
+def test_ctrl_c_says_what_it_waits_for_and_a_second_one_does_not_wait(serve, project):
+    server = serve({"/": html("Home", "a"), "/a": lambda request: server.closing.wait() and None})
+    screen, terminal = pty.openpty()
+    with project.start("webdir", "crawl", server.url(), *HURRY, stderr=terminal) as process:
+        os.close(terminal)
+        wait_for(lambda: "/a" in server.paths())
+        process.send_signal(signal.SIGINT)
+        assert b"Ctrl-C again" in read_until(screen, b"Ctrl-C again")
+        process.send_signal(signal.SIGINT)
+        lines = read_until(screen).splitlines()
+        os.close(screen)
+    assert process.returncode == 1
+    assert lines[-1] == b"Error: nothing was published: the crawl was cut short (shutdown); the same command resumes it"
+
+
 def test_a_terminal_shows_progress_on_one_line(serve, project):
     server = serve({"/": html("Home", "a"), "/a": html("A")})
     screen, terminal = pty.openpty()
     with project.start("webdir", "crawl", server.url(), "-s", "AUTOTHROTTLE_ENABLED=0", stderr=terminal) as process:
         os.close(terminal)
-        shown = b""
-        with suppress(OSError):  # Linux ends a terminal's output with an error
-            while chunk := os.read(screen, 4096):
-                shown += chunk
+        shown = read_until(screen)
         os.close(screen)
     assert process.returncode == 0
     assert shown.count(b"\n") == 1

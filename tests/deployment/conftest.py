@@ -1,6 +1,9 @@
+import subprocess
+
 import pytest
 
-from tests.support import html, redirect
+from tests.support import find_program, html, need_module, redirect
+from tests.support.system import free_port, service
 
 SETTINGS = """
 BOT_NAME = "shop"
@@ -67,3 +70,12 @@ def meetings(serve):
         server.routes |= {f"/{site}/{path}": html(topic, body=f"<p>{topic} of {site}</p>") for path, topic in links}
     server.sites = ",".join(server.url(f"/{site}/") for site in "abcd")
     return server
+
+
+@pytest.fixture
+def redis_url(tmp_path):
+    need_module("scrapy_redis")
+    port = free_port()
+    command = [find_program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with service(subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL), port):
+        yield f"redis://127.0.0.1:{port}"

@@ -63,11 +63,25 @@ def test_from_this_repository(scrapyd, project, meetings):
     assert "Venue" in (project.output / "index.html").read_text()
 
 
-def test_from_a_host_project_where_a_second_job_on_the_store_is_refused(scrapyd, host, meetings):
+@pytest.fixture
+def deployed_host(scrapyd, host):
     settings = host.folder / "shop/settings.py"
     settings.write_text(settings.read_text() + 'SPIDER_MODULES += ["webdir.spiders"]\n')
     scrapyd.deploy(host, "shop")
+    return host
 
+
+def test_a_job_as_a_worker(redis_url, scrapyd, deployed_host, meetings):
+    host = deployed_host
+    host.webdir("queue", meetings.sites, "-s", f"REDIS_URL={redis_url}").check()
+    settings = {"WEBDIR_STORE": host.store, "WEBDIR_OUTPUT": host.output, "REDIS_URL": redis_url, "LOG_LEVEL": "INFO"}
+    job = scrapyd.schedule("shop", meetings.sites, WEBDIR_WORKER=1, **settings)
+    assert "Crawled 4 sites, 16 pages" in scrapyd.log("shop", job)
+    assert not host.output.exists()
+
+
+def test_from_a_host_project_where_a_second_job_on_the_store_is_refused(scrapyd, deployed_host, meetings):
+    host = deployed_host
     places, home, refusals = {"WEBDIR_STORE": host.store, "WEBDIR_OUTPUT": host.output}, meetings.routes["/a/"], []
 
     def meanwhile(request):

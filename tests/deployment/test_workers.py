@@ -1,23 +1,12 @@
 """Workers on a real Redis."""
 
 import json
-import subprocess
 import threading
 
 import pytest
 
-from tests.support import files_in, find_program, need_module
+from tests.support import files_in, need_module
 from tests.support.commands import HURRY
-from tests.support.system import free_port, service
-
-
-@pytest.fixture
-def redis_url(tmp_path):
-    need_module("scrapy_redis")
-    port = free_port()
-    command = [find_program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with service(subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL), port):
-        yield f"redis://127.0.0.1:{port}"
 
 
 @pytest.fixture
@@ -73,7 +62,7 @@ def test_the_site_of_a_worker_that_dies_is_named_and_queued_again(project, meeti
     assert [line.split()[0] for line in table.splitlines() if "no complete run" in line][:1] == [f"{meetings.host}/b"]
 
     assert "Queued 1 " in queue("--missing-from", "1.sqlite", "--missing-from", "2.sqlite")
-    assert "Crawled 1 sites, 4 pages" in finished(worker("1.sqlite"))
+    assert "Crawled 1 site, 4 pages" in finished(worker("1.sqlite"))
     assert meetings.paths().count("/b/") == 1
     assert "no complete run" not in project.webdir("build", "1.sqlite", "2.sqlite").check().stdout
 

@@ -1,5 +1,6 @@
 """`webdir build`."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import click
 from webdir.cli.settings import build_flags, settings_from
 from webdir.options import Options
 from webdir.process import tune_process
+from webdir.terminal import show
 
 
 @click.command()
@@ -28,4 +30,4 @@ def build(stores: tuple[Path, ...], **flags: Any) -> None:
     from webdir.publish.summary import summary
 
     options = Options.from_settings(settings_from(**flags, store=stores[0]))
-    click.echo(summary(Build(options).run(stores), options))
+    show(summary(Build(options).run(stores), options), sys.stdout)

@@ -6,6 +6,7 @@ import click
 
 from webdir.cli.settings import settings_from
 from webdir.options import Options
+from webdir.terminal import counted
 
 
 @click.command()
@@ -37,4 +38,4 @@ def queue(sites: str, only: tuple[str, ...], stores: tuple[Path, ...], assignmen
     options, complete = Options.from_settings(settings), complete_in(stores)
     waiting = [site for site in SiteFinder(read_site_list(sites)).only(options.only) if site.id not in complete]
     SiteQueue(Settings(settings), options.queue).fill(waiting)
-    click.echo(f"Queued {len(waiting):,} sites in {options.queue}")
+    click.echo(f"Queued {counted(len(waiting), 'site')} in {options.queue}")

@@ -13,6 +13,7 @@ from webdir.crawl.job import required_job
 from webdir.errors import WebdirError
 from webdir.options import Options
 from webdir.runs import Run
+from webdir.terminal import counted, show
 
 if TYPE_CHECKING:
     from webdir.build import Build
@@ -51,18 +52,18 @@ class CloseHook:
     def _conclude(self, reason: str) -> None:
         job = self._job
         if not job.finish():
-            remedy = "the same command resumes it" if job.build else "queue its sites again with --missing-from"
-            raise WebdirError(f"the crawl was cut short ({reason}); {remedy}")
+            raise job.cut_short(reason)
         if job.build:
             publish(self._crawler, job.build, job.options, job.finished_runs)
         else:
             notes = [f"{run.site.id}: {run.note}" for run in job.finished_runs if run.note]
-            share = f"Crawled {len(job.finished_runs):,} sites, {job.pages:,} pages, into {job.options.store}."
+            sites, pages = counted(len(job.finished_runs), "site"), counted(job.pages, "page")
+            share = f"Crawled {sites}, {pages}, into {job.options.store}."
             _succeed(self._crawler, "\n".join([*notes, f"{share} Publish all workers' stores with `webdir build`."]))
 
 
 def publish(crawler: Crawler, build: "Build", options: Options, runs: Sequence[Run]) -> None:
-    from webdir.publish.summary import summary  # brings SciPy, which a worker does without
+    from webdir.publish.summary import summary  # not at the top: a worker does without the build
 
     if not any(run.is_good for run in runs):
         causes = sorted(f"{run.site.id}: {run.note}" for run in runs)
@@ -76,4 +77,4 @@ def _succeed(crawler: Crawler, message: str) -> None:
     if crawler.settings["LOG_FILE"]:  # as under Scrapyd, where no one sees a job's output
         logger.info("\n%s", message)
     feeds_stdout = any(str(uri).startswith("stdout:") for uri in crawler.settings.getdict("FEEDS"))
-    print(message, file=sys.stderr if feeds_stdout else sys.stdout)
+    show(message, sys.stderr if feeds_stdout else sys.stdout)

@@ -6,6 +6,8 @@ from uuid import uuid4
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
+from webdir.errors import WebdirError
+
 ROBOT_NAME = "webdir"
 
 VALUES: dict[str, bool | float | str] = {
@@ -18,7 +20,7 @@ VALUES: dict[str, bool | float | str] = {
     # Each open site has only a few requests under way. Under a common limit, those of slow hosts would fill it.
     "CONCURRENT_REQUESTS": 0,
     "DOWNLOAD_VERIFY_CERTIFICATES": True,
-    "DOWNLOAD_TIMEOUT": 30,
+    "DOWNLOAD_TIMEOUT": 30.0,
     "DOWNLOAD_MAXSIZE": 10 * 1024 * 1024,
     "COOKIES_ENABLED": False,
     "TELNETCONSOLE_ENABLED": False,
@@ -54,8 +56,25 @@ COMPONENTS: dict[str, dict[str, int | None]] = {
 
 def apply_defaults(settings: BaseSettings) -> None:
     settings.setdict(VALUES, priority="addon")
+    _check_values(settings)
     # Where a host schedules through scrapy-redis, a site's requests must still come back to this process.
     settings.set("SCHEDULER_QUEUE_KEY", f"%(spider)s:requests:{uuid4().hex}", priority="addon")
     for name, components in COMPONENTS.items():
         for path, priority in components.items():
             settings.setdefault_in_component_priority_dict(name, load_object(path), priority)
+
+
+def _check_values(settings: BaseSettings) -> None:
+    """Scrapy would fail on `DOWNLOAD_DELAY=1s` with a traceback that names no setting."""
+    readers = {
+        bool: (settings.getbool, "1 or 0"),
+        int: (settings.getint, "a whole number"),
+        float: (settings.getfloat, "a number"),
+    }
+    for name, default in VALUES.items():
+        if not isinstance(default, str) and isinstance(settings[name], str):
+            read, expected = readers[type(default)]
+            try:
+                read(name)
+            except ValueError as error:
+                raise WebdirError(f"{name} must be {expected}, not {settings[name]!r}") from error

@@ -90,6 +90,10 @@ class Job:
             self.finish_if_over(site)
         return self._has_taken_all and not self._open
 
+    def cut_short(self, reason: str) -> WebdirError:
+        remedy = "the same command resumes it" if self.build else "queue its sites again with --missing-from"
+        return WebdirError(f"the crawl was cut short ({reason}); {remedy}")
+
     def close(self, *, resumable: bool) -> None:
         """Unless the job is left to be resumed, the next one starts new runs."""
         with self._store:

@@ -9,15 +9,16 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.utils.asyncio import create_looping_call
 
-from webdir.crawl.job import Job, required_job
+from webdir.crawl.job import required_job
+from webdir.terminal import counted
 
 SECONDS_BETWEEN_UPDATES = 0.25
 _CLEAR_LINE = "\r\x1b[K"
 
 
 class Progress:
-    def __init__(self, job: Job) -> None:
-        self._job = job
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler, self._job = crawler, required_job(crawler)
         self._timer = create_looping_call(self._show)
 
     @classmethod
@@ -26,7 +27,7 @@ class Progress:
         is_chatty = settings["LOG_LEVEL"] in ("DEBUG", "INFO", logging.DEBUG, logging.INFO)
         if not sys.stderr.isatty() or (is_chatty and settings.getbool("LOG_ENABLED") and not settings["LOG_FILE"]):
             raise NotConfigured
-        progress = cls(required_job(crawler))
+        progress = cls(crawler)
         crawler.signals.connect(progress._opened, signals.spider_opened)
         crawler.signals.connect(progress._closed, signals.spider_closed)
         return progress
@@ -37,7 +38,9 @@ class Progress:
     def _show(self, end: str = "") -> None:
         job = self._job
         done = len(job.finished_runs)
-        line = f"Crawling: {job.pages:,} pages; sites: {done:,} done, {job.sites_begun - done} under way"
+        line = f"Crawling: {counted(job.pages, 'page')}; sites: {done:,} done, {job.sites_begun - done} under way"
+        if job.sites_begun and not end and not self._crawler.engine.running:
+            line = "Stopping when the requests under way have ended. Ctrl-C again stops now."
         print(_CLEAR_LINE + line, end=end, file=sys.stderr, flush=True)
 
     def _closed(self) -> None:

@@ -1,6 +1,7 @@
 """`scrapy crawl`, which here is quiet and exits non-zero when nothing was published. Scrapy's own exits 0."""
 
 import asyncio
+import logging
 import sys
 from argparse import Namespace
 
@@ -21,6 +22,8 @@ class Command(crawl.Command):
         super().process_options(args, opts)
         assert self.settings is not None
         self.settings.set("LOG_LEVEL", "INFO" if self.settings["LOG_FILE"] else "ERROR", priority="command")
+        if isinstance(level := self.settings["LOG_LEVEL"], str) and level not in logging.getLevelNamesMapping():
+            sys.exit(f"Error: LOG_LEVEL must be DEBUG, INFO, WARNING, ERROR or CRITICAL, not {level!r}")
 
     def run(self, args: list[str], opts: Namespace) -> None:
         if len(args) != 1 or not (process := self.crawler_process):
@@ -42,4 +45,8 @@ class Command(crawl.Command):
             close.logger.error("%s", error)
             sys.exit(f"Error: {error}")
         if (job := job_of(crawler)) and not crawler.stats.get_value(close.SUCCEEDED):
+            if not job.error and not crawler.stats.get_value("finish_reason"):  # a second Ctrl-C closes no spider
+                job.error = job.cut_short("shutdown")
+                if sys.stderr.isatty():
+                    print(file=sys.stderr)  # past the line of progress
             sys.exit(f"Error: nothing was published: {job.error or 'the build failed'}")
