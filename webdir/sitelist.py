@@ -26,19 +26,25 @@ _SCHEME = re.compile(r"[a-z][a-z0-9+-]*:(?!\d+(?:/|$))", re.IGNORECASE)
 _HOST = re.compile(r"(?:localhost|[\w-]+(?:\.[\w-]+)+\.?|\[[0-9a-f:.]+\])(?::\d+)?", re.ASCII)
 # Slips that a URL parser lets through: it reads `2027` as an IP address, and `http://http://...` as the host `http`.
 _SLIP = re.compile(r"\s|^https?://(?:https?:?/|\d+(?:\.\d*){0,2}(?:[:/]|$))", re.IGNORECASE)
-_LIST_SUFFIXES = (".txt", ".toml", ".csv", ".tsv", ".lst", ".list")
+_LIST_SUFFIXES = (".txt", ".toml", ".csv", ".tsv", ".lst", ".list", ".json", ".yaml", ".yml", ".xlsx")
 
 
 def read_site_list(source: str) -> list[Site]:
     """The sites of a file, or of URLs separated by commas."""
-    path = Path(source)
-    if "://" not in source and (os.path.exists(source) or path.suffix.lower() in _LIST_SUFFIXES):  # noqa: PTH110
+    path = Path(os.path.expanduser(source))  # noqa: PTH111
+    if _names_file(source, path):
         sites = _toml_sites(path) if path.suffix.lower() == ".toml" else _listed_sites(_lines(path))
     else:
         sites = _listed_sites((entry, "sites") for entry in source.split(","))
     if not sites:
         raise WebdirError(f"{source or 'sites'} names no site")
     return sites
+
+
+def _names_file(source: str, path: Path) -> bool:
+    """A folder may be named after a site, as a mirror of it is. Unlike Path, `os.path` takes a text of any length."""
+    is_there = os.path.exists(path) and not os.path.isdir(path)  # noqa: PTH110, PTH112
+    return "://" not in source and (is_there or path.suffix.lower() in _LIST_SUFFIXES)
 
 
 def _lines(path: Path) -> Iterator[tuple[str, str]]:

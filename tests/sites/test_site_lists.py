@@ -135,10 +135,25 @@ def test_a_password_is_refused_and_not_repeated():
     assert "opensesame" not in str(error.value)
 
 
-@pytest.mark.parametrize("source", ["absent.txt", "lists/absent.toml", "absent", "./absent", "../lists/absent"])
+@pytest.mark.parametrize(
+    "source", ["absent.txt", "lists/absent.toml", "absent.xlsx", "absent", "./absent", "../lists/absent"]
+)
 def test_a_missing_file_is_not_taken_for_a_host(source):
     with pytest.raises(WebdirError, match="absent"):
         read_site_list(source)
+
+
+def test_a_folder_named_after_a_host_is_not_taken_for_a_list(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("a.example").mkdir()
+    assert [site.id for site in read_site_list("a.example")] == ["a.example"]
+
+
+def test_a_list_in_the_home_folder(tmp_path, monkeypatch):
+    """A shell may leave the tilde in `-a sites=~/sites.txt` as it is."""
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "sites.txt").write_text(B)
+    assert [site.id for site in read_site_list("~/sites.txt")] == ["b.example"]
 
 
 @pytest.mark.parametrize(("text", "name"), [("", "sites.txt"), ("# none yet\n", "sites.txt"), ("", "sites.toml")])
