@@ -1,6 +1,7 @@
 """Tags items with what their URLs say of them."""
 
 import logging
+import os
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, Self
@@ -35,8 +36,9 @@ class CategoryPipeline:
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         settings = crawler.settings
+        rules = settings.get("WEBDIR_RULES")
         return cls(
-            settings.getlist("WEBDIR_RULES"),
+            [os.fspath(rules)] if isinstance(rules, os.PathLike) else settings.getlist("WEBDIR_RULES"),
             settings.get("WEBDIR_URL_FIELD", "url"),
             settings.get("WEBDIR_CATEGORIES_FIELD", "categories"),
         )

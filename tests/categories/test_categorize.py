@@ -28,6 +28,8 @@ MIXED = f"{A}\nexample.com/x\nexample.de/a.zip\nexample.de/x\n"
         ("a.csv", CSV.replace("\n", "\r").encode("utf-16")),
         ("a.csv", CSV.removeprefix("url,title\n")),
         ("a.csv", f"My hits\n\nTitle; Link ;\nÜber, uns;{A};\n;;\nIn;{B};\n"),
+        ("a.csv", CSV.replace("url,title", "Result URL,page_title")),
+        ("a.csv", f"Hits by URL;;\nPořadí;Adresa;Název\n1;{A};Über, uns\n2;{B};In\n"),
         ("a.csv.gz", gzip.compress(CSV.encode(), mtime=0)),
         ("a.tsv", f'URL\tTitle\n{A}\t"Über,\nuns"\nurl\ttitle\n{B}\tIn\n'),
         ("a.txt", f"# mine\n{A}\tÜber, uns\n\n  {B}\tIn  # second\n"),
@@ -90,6 +92,20 @@ def test_a_bad_line_costs_only_itself(webdir, write, content, warning):
     assert result.stderr.startswith(f"Warning: hits: {warning}") and result.stderr.count("\n") == 1
 
 
+def test_csv_keeps_the_other_columns(webdir):
+    table = f"=Query,Link,Category,Sphere\nai,{A},mine,old\n"
+    assert webdir("categorize", "-", "--format", "csv", stdin=table).stdout.splitlines() == [
+        "url,bibliographic,sphere,technological,title,snippet,'=query,category",
+        f"{A},people-list,academic,,,,ai,mine",
+    ]
+
+
+@pytest.mark.parametrize("content", ["", "url,title\n", '{"results": []}'])
+def test_a_file_without_hits_is_reported(webdir, write, content):
+    result = webdir("categorize", write("hits", content))
+    assert (result.exit_code, result.stderr) == (0, "Warning: hits holds no hits\n")
+
+
 def test_quotes_in_a_plain_tsv_are_text(records):
     lines = records("categorize", "-", stdin=f'url\ttitle\n{A}\t"Open\n{B}\tA 12"\n')
     assert [line["title"] for line in lines] == ['"Open', 'A 12"']
@@ -99,6 +115,7 @@ def test_quotes_in_a_plain_tsv_are_text(records):
     ("name", "content", "error"),
     [
         ("a.csv", "page,title\nx,y\n", "needs a column named url"),
+        ("a.csv", f"Rank,Page URL,Image URL\n1,{A},{B}\n", "needs a column named url"),
         ("a.json", '[\n{"url": }]', "a.json: line 2: not valid JSON"),
         ("a.json", "[" * 5 + '["' + "\n", "found no URL"),
         ("a.xlsx", b"PK\x03\x04", "save a spreadsheet as CSV"),
@@ -107,7 +124,7 @@ def test_quotes_in_a_plain_tsv_are_text(records):
         ("a.html", "a" * 2000, "larger than the limit"),
         ("a.json", "[\n" + "1,\n" * 700, "write it as JSON Lines"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_refusals(webdir, write, monkeypatch, name, content, error):
     monkeypatch.setattr(sources, "MAX_FILE_BYTES", 1000)
@@ -148,6 +165,7 @@ def test_a_store(records, tmp_path):
 def test_an_argument_is_a_url_only_if_it_looks_the_part(webdir, records):
     assert [line["url"] for line in records("categorize", A, B, "www.example.com")] == [A, B, "www.example.com"]
     assert "cannot read urls.md" in webdir("categorize", "urls.md").stderr
+    assert "write https://example.com" in webdir("categorize", "example.com").stderr
 
 
 def test_table_modes(webdir):

@@ -1,5 +1,6 @@
 import copy
 from dataclasses import dataclass
+from pathlib import Path
 
 import attrs
 import pytest
@@ -90,8 +91,9 @@ def test_other_items_pass_unharmed_with_one_warning(pipeline, item, caplog):
     assert [record.levelname for record in caplog.records] == ["WARNING"]
 
 
-def test_settings(write):
-    rules = write("mine.toml", '[rule.mine]\nif.name = "people"\nthen.technological = "index"')
+@pytest.mark.parametrize("rules", ["mine.toml", Path("mine.toml"), [Path("mine.toml")]])
+def test_settings(write, rules):
+    write("mine.toml", '[rule.mine]\nif.name = "people"\nthen.technological = "index"')
     settings = {"WEBDIR_RULES": rules, "WEBDIR_URL_FIELD": "link", "WEBDIR_CATEGORIES_FIELD": "kind"}
     pipeline = CategoryPipeline.from_crawler(Crawler(scrapy.Spider, settings))
     assert pipeline.process_item({"link": URL})["kind"] == CATEGORIES | {"technological": "index"}

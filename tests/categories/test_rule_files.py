@@ -144,3 +144,9 @@ def test_any_rule_is_refused_by_name_or_runs(table):
         assert str(error).startswith("mine.toml: rule 'odd'")
     else:
         assert RuleBase([rule]).categorize("a.org/~a/a?a", title="a $", size=1).rules in ((), (rule,))
+
+
+def test_switching_off_a_misspelt_rule_is_refused(webdir, write):
+    result = webdir("categorize", "a.com/", "--rules", write("off.toml", "[rule.comercial-suffix]\nenabled = false"))
+    assert result.exit_code == 1
+    assert "off.toml: rule 'comercial-suffix'" in result.stderr and "did you mean 'commercial-suffix'" in result.stderr

@@ -5,7 +5,7 @@ import pytest
 from webdir.categories import RuleBase
 from webdir.categories.rule import parse_rule
 from webdir.categories.senses.examples import Example, ExampleFile
-from webdir.categories.senses.induction import Case
+from webdir.categories.senses.induction import Case, induce
 from webdir.categories.senses.learning import learn
 from webdir.categories.senses.predicates import Predicate, describe
 
@@ -38,6 +38,17 @@ def test_collecting_again_adds_only_what_is_new_within_the_limits(webdir, collec
     more = URLS + "a.de/mag/2\na.de/mag/3\ne.de/mag\nf.de/mag\n"
     webdir("senses", "collect", "mag", "-", "--per-site", "2", "--limit", "5", stdin=more)
     assert list(ExampleFile(Path("mag.jsonl"), pytest.fail).examples)[3:] == ["a.de/mag/2", "e.de/mag"]
+
+
+@pytest.mark.parametrize("column", ["sense_ann", "Sense Ann", "sense-ann"])
+def test_a_column_of_labels(webdir, column):
+    webdir("senses", "collect", "mag", "-", stdin=f"url,{column},senseless\na.de/mag,Magnet,x\n")
+    assert labels() == [{"ann": "magnet"}]
+
+
+def test_an_example_needs_only_its_url(write):
+    write("mag.jsonl", '{"format": 1, "term": "mag"}\n{"url": "a.de/mag", "title": null}\n')
+    assert labels() == [{}]
 
 
 def test_people_label_in_turns_and_resume(webdir, collected):
@@ -77,6 +88,13 @@ def test_what_holds_only_within_sites_earns_no_credit():
     cases = [Case(frozenset({Predicate("name", f"w{site}")}), "ab"[site % 2], str(site)) for site in range(10)] * 5
     lesson = learn(cases)
     assert (lesson.theory.clauses, lesson.scores.accuracy <= 0.5) == ([], True)
+
+
+def test_many_pages_of_one_site_do_not_outvote_many_sites():
+    word = frozenset({Predicate("name", "w")})
+    cases = [Case(word, "a", f"a{site}") for site in range(6)] + [Case(word, "b", "large")] * 30
+    cases += [Case(frozenset(), "b", f"b{site}") for site in range(6)]
+    assert induce(cases).sense_of(word) == "a"
 
 
 def test_every_predicate_means_the_same_as_a_rule(rulebase):

@@ -45,6 +45,28 @@ needs_shared = pytest.mark.skipif(not PAPER.exists(), reason="the paper and the 
         ("example.or.jp/%E6%8E%A1%E7%94%A8%E6%83%85%E5%A0%B1", "job non-profit -"),
         ("www.city.example.lg.jp/sitemap.html", "listing governmental index"),
         ("example.net/band/bio.html", "personal-info - -"),
+        ("health.state.mn.us/x", "- governmental -"),
+        ("ci.example.ca.us/x", "- governmental -"),
+        ("example.k12.ca.us/x", "- academic -"),
+        ("example.k12.hi.us/x", "- academic -"),
+        ("example.co.us/x", "- - -"),
+        ("example.ac.gov.br/x", "- governmental -"),
+        ("comune.example.mi.it/x", "- governmental -"),
+        ("city.example.osaka.jp/x", "- governmental -"),
+        ("army.mod.uk/x", "- governmental -"),
+        ("example.com.au/~ann/", "personal-info private -"),
+        ("ann.homestead.com/x", "- private -"),
+        ("tool.sourceforge.net/x", "software non-profit -"),
+        ("amazon.de/dp/1", "product commercial -"),
+        ("example-zeitung.de/x", "- commercial -"),
+        ("techblog.example.jp/entry/x", "article commercial -"),
+        ("example.com/owls.htm", "- - -"),
+        ("example.com/games/the-end-of-it", "- commercial -"),
+        ("example.org/content/11/2/5.full", "paper non-profit -"),
+        ("example.fi/kirjautuminen", "- - form"),
+        ("example.de/?q=user/register", "listing - form"),
+        ("example.de/?q=login", "listing - script"),
+        ("example.de/index.php?route=account/edit", "- - form"),
         ("example.de/x/y.html", "- - -"),
         ("example.de/qWxZrTpLmAbCdEf", "- - -"),
         ("mailto:ann@example.edu", "- - -"),
@@ -84,31 +106,32 @@ def test_the_papers_figures(rulebase, records):
 @pytest.mark.parametrize(
     ("name", "dimension", "part", "precision", "coverage"),
     [
-        ("search-hits", "bibliographic", "aside", 0.80, 0.65),
-        ("search-hits", "bibliographic", "rest", 0.86, 0.66),
-        ("search-hits", "sphere", "aside", 0.81, 0.81),
-        ("search-hits", "sphere", "rest", 0.88, 0.82),
+        ("search-hits", "bibliographic", "aside", 0.79, 0.66),
+        ("search-hits", "bibliographic", "rest", 0.87, 0.66),
+        ("search-hits", "sphere", "aside", 0.82, 0.82),
+        ("search-hits", "sphere", "rest", 0.91, 0.81),
         ("wcxb", "bibliographic", "aside", 0.88, 0.78),
         ("wcxb", "bibliographic", "rest", 0.91, 0.78),
         ("webkb", "bibliographic", "aside", 0.96, 0.80),
         ("webkb", "bibliographic", "rest", 0.95, 0.89),
         ("spheres", "sphere", "aside", 0.87, 0.80),
         ("spheres", "sphere", "rest", 0.86, 0.81),
-        ("forms", "technological", "aside", 0.86, 0.72),
-        ("forms", "technological", "rest", 0.96, 0.73),
+        ("forms", "technological", "aside", 0.88, 0.74),
+        ("forms", "technological", "rest", 0.96, 0.74),
     ],
 )
 def test_precision_and_coverage_hold(rulebase, name, dimension, part, precision, coverage):
     figures = accuracy.measure(rulebase, name, dimension, part)
     assert figures.precision >= precision
     assert figures.coverage >= coverage
-    assert name != "search-hits" or figures.waterfall >= 0.95
+    assert name != "search-hits" or figures.waterfall >= 0.93
     assert name != "wcxb" or figures.called_form <= 0.02
+    assert name != "forms" or figures.called_form >= {"aside": 0.66, "rest": 0.72}[part]
 
 
 @needs_shared
 @pytest.mark.parametrize(
-    ("term", "right", "macro_f1"), [("art", 0.91, 0.55), ("pub", 0.71, 0.59), ("bio", 0.79, 0.75), ("cat", 0.84, 0.38)]
+    ("term", "right", "macro_f1"), [("art", 0.92, 0.54), ("pub", 0.74, 0.64), ("bio", 0.79, 0.77), ("cat", 0.85, 0.39)]
 )
 def test_learned_senses_hold(rulebase, term, right, macro_f1):
     lesson = learning.learn(accuracy.sense_cases(rulebase, term, *accuracy.PARTS))

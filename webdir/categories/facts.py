@@ -29,10 +29,12 @@ def server_facts(server: Server) -> Facts:
     hosts = [host]
     while host := host.partition(".")[2]:
         hosts.append(host)
-    level, dot, country = suffix.rpartition(".")
+    *levels, top = suffix.split(".")
+    # The kind of holder stands next to the country (nsw.edu.au), but in the US before the state (k12.ca.us).
+    kind = levels[0 if top == "us" else -1] if levels and len(top) == 2 else ""
     return {
         "host": hosts,
-        "suffix": (suffix, f"{level.rpartition('.')[2]}.{{country}}") if dot and len(country) == 2 else (suffix,),
+        "suffix": (suffix, f"{kind}.{{country}}") if kind else (suffix,),
         "domain": (fold(domain),),
         "subdomain": [*subdomains, *split_terms(" ".join(subdomains))] if subdomains else (),
         "listed_in": () if _schools().isdisjoint(hosts) else HOST_LISTS,

@@ -4,6 +4,7 @@ import csv
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import TextIO
 
 from webdir.text.cells import safe_cell
@@ -49,7 +50,6 @@ def _write_jsonl(rows: Iterable[Row], out: TextIO) -> None:
 
 def _write_csv(rows: Iterable[Row], columns: Sequence[str], out: TextIO) -> None:
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(columns)
-    for row in rows:
-        writer.writerow("" if row[name] is None else safe_cell(printable(str(row[name]))) for name in columns)
+    for cells in chain([columns], ([row.get(name) for name in columns] for row in rows)):
+        writer.writerow("" if cell is None else safe_cell(printable(str(cell))) for cell in cells)
         out.flush()

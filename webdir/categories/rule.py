@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from importlib.resources.abc import Traversable
 from typing import Any, NamedTuple
 
@@ -161,8 +162,8 @@ def check_term(term: str) -> str:
         raise WebdirError(f"the term {term!r} {error}") from error
 
 
-def read_rules(path: Traversable) -> dict[str, Rule | None]:
-    """A file's rules by name, with None for each that it switches off."""
+def read_rules(path: Traversable, earlier: Collection[str] = ()) -> dict[str, Rule | None]:
+    """A file's rules by name, with None for each that it switches off. `earlier` names the rules loaded before."""
     document = read_toml(path)
     version = document.get("format", FORMAT)
     if str(version) != str(FORMAT):
@@ -171,6 +172,10 @@ def read_rules(path: Traversable) -> dict[str, Rule | None]:
     tables = document.get("rule", {})
     if not isinstance(tables, dict):
         raise WebdirError(f"{path}: start each rule with a line such as [rule.my-name]")
+    for name, table in tables.items():
+        if table == {"enabled": False} and name not in earlier:
+            hint = "".join(f" (did you mean {close!r}?)" for close in get_close_matches(name, earlier, n=1))
+            raise WebdirError(f"{path}: rule {name!r}: there is no such rule to switch off{hint}")
     return {name: parse_rule(name, table, str(path)) for name, table in tables.items()}
 
 

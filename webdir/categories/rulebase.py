@@ -62,12 +62,7 @@ class RuleBase:
             return frozenset(index.numbers[condition] for condition in conditions)
 
         self._compiled = [
-            (
-                rule.dimension,
-                numbers(rule._needs.conditions),
-                numbers(rule._forbids.conditions),
-                _checks(rule),
-            )
+            (rule.dimension, numbers(rule._needs.conditions), numbers(rule._forbids.conditions), _checks(rule))
             for rule in self.rules
         ]
         # A rule is looked at only when its first condition on the page is met.
@@ -82,6 +77,7 @@ class RuleBase:
         self._met_by_server = self._cached(facts.server_facts)
         self._met_by_directory = self._cached(facts.directory_facts)
         self._met_by_parent = self._cached(facts.parent_facts)
+        self._met_by_word = self._cached(facts.name_facts)
         self._answer = lru_cache(_CACHED_PARTS)(self._categories)
 
     @classmethod
@@ -92,7 +88,7 @@ class RuleBase:
         shipped = sorted(files(__package__).joinpath("rules").iterdir(), key=lambda file: file.name)
         rules: dict[str, Rule | None] = {}
         for file in [*(file for file in shipped if file.name.endswith(".toml")), *map(Path, extra_files)]:
-            newer = read_rules(file)
+            newer = read_rules(file, rules)
             rules = newer | {name: rule for name, rule in rules.items() if name not in newer}
         return cls(filter(None, rules.values()))
 
@@ -105,7 +101,8 @@ class RuleBase:
 
         met = {_ALWAYS, *self._met_by_server(parsed.server), *self._index.met_by(facts.shape_facts(parsed))}
         if steps := parsed.steps:
-            met.update(self._index.met_by(facts.name_facts(steps[-1])))  # Names repeat too seldom to cache.
+            name = steps[-1]  # Of names, only plain words repeat often enough to be worth caching.
+            met.update(self._met_by_word(name) if name.isalpha() else self._index.met_by(facts.name_facts(name)))
             if len(steps) > 1:
                 met.update(self._met_by_parent(steps[-2]), *map(self._met_by_directory, steps[:-1]))
         if title or snippet:

@@ -1,6 +1,6 @@
 """`webdir categorize`."""
 
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import click
@@ -80,9 +80,13 @@ def categorize(
     else:
         widths = {"category": 28} if mode == "waterfall" else dict(zip(DIMENSIONS, (28, 12, 13), strict=True))
         widths |= {"rules": 52} if explain else {}
-        # A terminal has room for the URL only at the end, and a spreadsheet for the text too.
-        widths = widths | {"url": 0} if style == "table" else {"url": 0, **widths, "title": 0, "snippet": 0}
-        output.write((_row(each, mode) for each in answers), widths, style, out)
+        first = list(islice(answers, 1))
+        if style == "table":  # A terminal has room for the URL only at the end.
+            widths["url"] = 0
+        else:
+            theirs = first[0].hit.other_fields if first else ()
+            widths = dict.fromkeys(["url", *widths, "title", "snippet", *theirs], 0)
+        output.write((_row(each, mode, explain) for each in chain(first, answers)), widths, style, out)
 
 
 def _record(each: Answer) -> output.Row:
@@ -91,10 +95,15 @@ def _record(each: Answer) -> output.Row:
     return {"url": hit.url, **each.categories, "waterfall": each.waterfall, "rules": each.rules, **known}
 
 
-def _row(each: Answer, mode: str | None) -> output.Row:
-    dimensions = [each.deciding_dimension] if mode == "waterfall" else DIMENSIONS
-    rules = ", ".join(rule for dimension, rule in each.rules.items() if dimension in dimensions)
-    return {**each.hit._asdict(), **each.categories, "category": each.waterfall, "rules": rules or None}
+def _row(each: Answer, mode: str | None, explain: bool) -> output.Row:
+    hit = each.hit
+    row = {**hit.other_fields, "url": hit.url, "title": hit.title, "snippet": hit.snippet, **each.categories}
+    if mode == "waterfall":
+        row["category"] = each.waterfall
+    if explain:
+        dimensions = [each.deciding_dimension] if mode == "waterfall" else DIMENSIONS
+        row["rules"] = ", ".join(rule for dimension, rule in each.rules.items() if dimension in dimensions) or None
+    return row
 
 
 def _with_percent_signs(row: output.Row) -> output.Row:

@@ -28,7 +28,7 @@ def warn(problem: str) -> None:
 
 
 def hits_of(source: str, page_url: str = "") -> Iterator[Hit]:
-    """A bad line is a warning. Nothing but bad lines is an error."""
+    """A bad line or an empty file is a warning. Nothing but bad lines is an error."""
     good = bad = 0
 
     def complain(problem: str) -> None:
@@ -39,9 +39,11 @@ def hits_of(source: str, page_url: str = "") -> Iterator[Hit]:
     for hit in read_hits(source, complain, page_url=page_url):
         good += 1
         yield hit
-    if bad and not good:
+    if not good:
         name = "standard input" if source == "-" else printable(source)
-        raise WebdirError(f"found no URL in {name} (a table needs a column named url)")
+        if bad:
+            raise WebdirError(f"found no URL in {name} (a table needs a column named url)")
+        warn(f"{name} holds no hits")
 
 
 def hits_of_all(sources: Sequence[str]) -> Iterator[Hit]:

@@ -11,9 +11,9 @@ from webdir.page import Link
 
 # The names that search engines and spreadsheets give each field, the best first.
 FIELD_NAMES = {
-    "url": ("url", "urls", "link", "href", "uri", "address", "website"),
-    "title": ("title", "name"),
-    "snippet": ("snippet", "content", "description", "body"),
+    "url": ("url", "urls", "link", "href", "uri", "address", "website", "adresse", "adresa", "odkaz"),
+    "title": ("title", "name", "titel", "název", "titulek", "タイトル"),
+    "snippet": ("snippet", "content", "description", "body", "beschreibung", "popis", "説明"),
     "size": ("size", "bytes"),
 }
 
@@ -33,17 +33,25 @@ class Hit(NamedTuple):
     link: Link | None = None
     """The link that it came from, on a saved page."""
 
+    @property
+    def other_fields(self) -> dict[str, object]:
+        """The plain values of its row besides the URL, title and snippet, such as a query and a rank."""
+        plain = {name: value for name, value in self.fields.items() if name and not isinstance(value, list | dict)}
+        for field in ("url", "title", "snippet"):
+            plain.pop(next((name for name in FIELD_NAMES[field] if name in plain), ""), None)
+        return plain
+
 
 def hits_from(records: Iterable[tuple[str, Mapping[str, object]]], complain: Complain) -> Iterator[Hit]:
     """A hit for each sound record. A record is its place in the input, and its fields by lower-case name."""
     for place, fields in records:
         try:
-            yield _hit(fields)
+            yield parse_hit(fields)
         except WebdirError as error:
             complain(f"{place}: {error}")
 
 
-def _hit(fields: Mapping[str, object]) -> Hit:
+def parse_hit(fields: Mapping[str, object]) -> Hit:
     url, title, snippet, size = (_first(fields, names) for names in FIELD_NAMES.values())
     if _UNDECODED.search(url + title + snippet):
         raise WebdirError("not Unicode text: save the file as UTF-8")

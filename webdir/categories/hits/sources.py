@@ -50,6 +50,9 @@ def read_hits(source: str, complain: Complain, *, page_url: str = "") -> Iterato
         else:
             with _open(source) as file:
                 yield from _file_hits(file, path, page_url, complain_of_source)
+    except FileNotFoundError as error:
+        hint = f" (for the site, write https://{source})" if _is_address(source) else ""
+        raise WebdirError(f"cannot read {name}: {error.strerror}{hint}") from error
     except (OSError, EOFError, UnicodeError, lzma.LZMAError, zlib.error) as error:
         raise WebdirError(f"cannot read {name}: {getattr(error, 'strerror', None) or error}") from error
     except WebdirError as error:

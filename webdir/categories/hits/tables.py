@@ -4,6 +4,7 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 
 from webdir.categories.hits.hit import FIELD_NAMES, Complain
 
@@ -12,15 +13,35 @@ Lines = Iterator[tuple[int, str]]
 Records = Iterator[tuple[str, dict[str, object]]]
 
 _COMMENT = re.compile(r"(?:^|\s)#(?:\s.*|$)|^\s*#.*")
+_LONGER_NAMES = {
+    "url": (" url", "_url", " link", "_link"),
+    "title": (" title", "_title"),
+    "snippet": (" snippet", "_snippet", " description", "_description"),
+    "size": (" size", "_size"),
+}
 
 
 def find_header(line: str) -> tuple[list[str], str] | None:
     """The column names and the delimiter, if the line is a header that has a column of URLs."""
+    if "://" in line:
+        return None
     for delimiter in "\t;,|":
-        names = [name.strip().strip('"').strip().lower() for name in line.split(delimiter)]
-        if not set(names).isdisjoint(FIELD_NAMES["url"]) and "://" not in line:
-            return names, delimiter if len(names) > 1 else ""
+        with suppress(csv.Error):
+            names = _column_names(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))
+            if not set(names).isdisjoint(FIELD_NAMES["url"]):
+                return names, delimiter if len(names) > 1 else ""
     return None
+
+
+def _column_names(cells: list[str]) -> list[str]:
+    """In lower case. `Result URL` or `page_title` stands for its last word, if no other column could."""
+    names = [cell.strip().lower() for cell in cells]
+    if sum(map(bool, names)) > 1:  # A cell on its own is a caption, such as "Hits by URL".
+        for field, spellings in FIELD_NAMES.items():
+            alike = [at for at, name in enumerate(names) if name.endswith(_LONGER_NAMES[field])]
+            if len(alike) == 1 and set(names).isdisjoint(spellings):
+                names[alike[0]] = field
+    return names
 
 
 def list_records(lines: Lines) -> Records:
@@ -33,7 +54,7 @@ def list_records(lines: Lines) -> Records:
 
 def table_records(lines: Lines, names: list[str], delimiter: str, complain: Complain) -> Records:
     for number, cells in _rows(lines, delimiter, complain):
-        is_header = [cell.strip().lower() for cell in cells] == names  # Files joined end to end repeat theirs.
+        is_header = _column_names(cells) == names  # Files joined end to end repeat theirs.
         if not "".join(cells).strip() or cells[0].startswith("# ") or is_header:
             continue
         if "".join(cells[len(names) :]).strip():

@@ -5,13 +5,14 @@ were labelled apart merge when they are joined end to end.
 """
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from webdir.categories.hits import Complain, Hit
+from webdir.categories.hits import Complain, Hit, parse_hit
 from webdir.categories.terms import has_term, squeeze
 from webdir.categories.url import parse_url
 from webdir.errors import WebdirError
@@ -19,8 +20,8 @@ from webdir.files import read_text
 
 FORMAT = 1
 UNSURE = "?"
-LABEL_COLUMN = "sense"
-"""In a table of hits, a column `sense_ann` holds the labels that `ann` gave."""
+_LABEL_COLUMN = re.compile(r"sense(?:[\s_-]+(.+))?")
+"""In a table of hits, a column `sense_ann` or `Sense Ann` holds the labels that `ann` gave."""
 
 
 @dataclass(slots=True)
@@ -50,9 +51,9 @@ class ExampleFile:
                 continue
             try:
                 self._apply(json.loads(line.lstrip("\ufeff")))
-            except (ValueError, TypeError, KeyError, RecursionError, WebdirError) as error:
-                if isinstance(error, _OtherFileError):
-                    raise
+            except _OtherFileError:
+                raise
+            except (ValueError, TypeError, KeyError, RecursionError, WebdirError):
                 if not self.term:
                     break
                 complain(f"{path}: line {number} is damaged, and is left out")
@@ -82,9 +83,8 @@ class ExampleFile:
         sites = Counter(parse_url(url).server.site for url in self.examples)
         for hit in hits:
             url = parse_url(hit.url)
-            if not has_term(url.steps, self.term) or squeeze(str(hit.fields.get("term") or self.term)) != squeeze(
-                self.term
-            ):
+            meant_for = str(hit.fields.get("term") or self.term)
+            if not has_term(url.steps, self.term) or squeeze(meant_for) != squeeze(self.term):
                 continue
             labels = dict(_labels_of(hit))
             if hit.url not in self.examples and (
@@ -116,11 +116,9 @@ class ExampleFile:
                 self.examples[url].labels[labeller] = sense = sense_name(sense)
                 if sense not in (*self.senses, UNSURE):
                     self.senses.append(sense)
-            case {"url": str(url), "title": str(title), "snippet": str(snippet), "size": int() | None as size} if (
-                self.term
-            ):
-                parse_url(url)
-                self.examples.setdefault(url, Example(url, title, snippet, size))
+            case {"url": str(url)} if self.term and "by" not in record:
+                hit = parse_hit(record)
+                self.examples.setdefault(url, Example(url, hit.title, hit.snippet, hit.size))
             case _:
                 raise ValueError(record)
 
@@ -135,9 +133,8 @@ def sense_name(text: str) -> str:
 
 def _labels_of(hit: Hit) -> Iterator[tuple[str, str]]:
     for column, sense in hit.fields.items():
-        name, _, labeller = column.partition("_")
-        if name == LABEL_COLUMN and isinstance(sense, str) and sense.strip():
-            yield labeller or column, sense_name(sense)
+        if (match := _LABEL_COLUMN.fullmatch(column)) and isinstance(sense, str) and sense.strip():
+            yield sense_name(match[1] or column), sense_name(sense)
 
 
 def _append(path: Path, records: list[dict[str, Any]]) -> None:

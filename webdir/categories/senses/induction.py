@@ -70,7 +70,7 @@ def induce(cases: Sequence[Case]) -> Theory:
         left &= ~best.covered
 
     def likelihood(sense: str) -> float:
-        return (left & of_sense[sense]).bit_count() + PRIOR_WEIGHT * of_sense[sense].bit_count() / len(cases)
+        return search.count_sites(left & of_sense[sense]) + PRIOR_WEIGHT * of_sense[sense].bit_count() / len(cases)
 
     return Theory(clauses, max(of_sense, key=likelihood))
 
@@ -85,12 +85,14 @@ class _Search:
     """A set of cases is an integer with a bit for each."""
 
     def __init__(self, cases: Sequence[Case]) -> None:
-        self._cases = cases
         self.everything = (1 << len(cases)) - 1
         holders: defaultdict[Predicate, int] = defaultdict(int)
+        on_site: defaultdict[str, int] = defaultdict(int)
         for position, case in enumerate(cases):
+            on_site[case.site] |= 1 << position
             for predicate in case.predicates:
                 holders[predicate] |= 1 << position
+        self._on_other_sites = [self.everything & ~on_site[case.site] for case in cases]
         # Of literals that cover the same cases the first is taken, so the order must not be left to hashing.
         self._literals: dict[Literal, int] = {}
         for predicate, covered in sorted(holders.items(), key=lambda item: (len(str(item[0].value)), str(item[0]))):
@@ -106,7 +108,8 @@ class _Search:
         for _ in range(MAX_LITERALS):
             beam = self._specialise(beam, positive, negative)
             for literals, covered in beam:
-                right, wrong = (covered & positive).bit_count(), (covered & negative).bit_count()
+                # A site's pages are alike, so together they are one piece of evidence.
+                right, wrong = self.count_sites(covered & positive), self.count_sites(covered & negative)
                 precision = (right + PRIOR_WEIGHT * prior) / (right + wrong + PRIOR_WEIGHT)
                 chancy = sum(not literal.holds or literal.predicate.is_incidental for literal in literals)
                 score = precision - LITERAL_COST * (len(literals) - 1) - CHANCE_COST * chancy
@@ -130,12 +133,14 @@ class _Search:
         return [(gains[covered][1], covered) for covered in islice(general, BEAM_WIDTH)]
 
     def _is_general(self, covered: int) -> bool:
-        sites: set[str] = set()
-        while covered and len(sites) < MIN_SITES:
-            position = covered.bit_length() - 1
-            sites.add(self._cases[position].site)
-            covered ^= 1 << position
-        return len(sites) >= MIN_SITES
+        return self.count_sites(covered) >= MIN_SITES
+
+    def count_sites(self, covered: int) -> int:
+        count = 0
+        while covered:
+            covered &= self._on_other_sites[covered.bit_length() - 1]
+            count += 1
+        return count
 
 
 def _foil_gain(before: int, after: int, positive: int, negative: int) -> float:
