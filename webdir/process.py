@@ -11,6 +11,11 @@ M_TOP_PAD, M_MMAP_THRESHOLD, M_ARENA_MAX = -2, -3, -8
 MB = 1 << 20
 
 
+def never_collect_old_objects() -> None:
+    """A build keeps nearly all that it makes until it ends, so going through that again and again is in vain."""
+    gc.set_threshold(*gc.get_threshold()[:2], 1 << 30)
+
+
 def tune_process() -> None:
     # At Python's 700, collecting garbage takes a tenth of a crawl's time.
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)

@@ -252,13 +252,13 @@ def test_a_merge_holds_when_the_folder_merged_into_is_gone(desk):
 
 
 def test_a_forgotten_curation_file_does_not_bring_back_what_it_hid(desk):
-    desk.crawl(a={"faq": "FAQ", "pay": "Salaries"})
-    corrected = desk.build('[[page]]\nurl = "a.test/pay"\nexclude = true')
+    corrected = desk.build('[[page]]\nurl = "b.test/stay"\nexclude = true')
     desk.curation.unlink()
     with pytest.raises(WebdirError, match="was published with a curation file"):
         desk.build()
-    assert desk.tree() == corrected == {"FAQ": ["a/faq"]}
+    assert desk.tree() == corrected
+    assert "Lodging" not in corrected
 
-    assert "Salaries" in desk.build("")
+    assert desk.build("") == DRAFT
     desk.curation.unlink()
-    assert "Salaries" in desk.build()
+    assert desk.build() == DRAFT

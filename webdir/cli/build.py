@@ -8,7 +8,7 @@ import click
 
 from webdir.cli.settings import build_flags, settings_from
 from webdir.options import Options
-from webdir.process import tune_process
+from webdir.process import never_collect_old_objects, tune_process
 from webdir.terminal import show
 
 
@@ -26,6 +26,7 @@ def build(stores: tuple[Path, ...], **flags: Any) -> None:
         webdir build out/crawl.sqlite --output paper --method anchor -s WEBDIR_ANCHOR_ALPHA=0.6
     """
     tune_process()
+    never_collect_old_objects()
     from webdir.build import Build
     from webdir.publish.summary import summary
 

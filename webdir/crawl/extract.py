@@ -13,7 +13,7 @@ from lxml.etree import _Element as Element
 from parsel.selector import create_root_node
 
 from webdir import urls
-from webdir.crawl.layout import Layout, text_length
+from webdir.crawl.layout import Layout
 from webdir.crawl.links import LinkReader
 from webdir.crawl.markup import label, lines, squeeze
 from webdir.crawl.selectors import compile_selector
@@ -68,11 +68,10 @@ def extract_page(
     _read_head(page, found, reader)
 
     _hide_unshown(found)
-    shown = text_length(root)
-    layout = Layout(root, shown)
+    layout = Layout(root)
     page.links = reader.links(root, layout)
     page.skipped = dict(reader.skipped + Counter(nesting=too_deep))
-    page.content_hash = digest if shown else ""
+    page.content_hash = digest if any(str(text).strip() for text in root.itertext()) else ""
     page.has_login = any(field.get("type", "").lower() == "password" for field in _content(found["input"], layout))
     page.breadcrumbs = _breadcrumbs(layout)
     page.headings = list(islice(filter(None, map(label, _content(found["heading"], layout))), MAX_HEADINGS))
@@ -109,7 +108,8 @@ def _clear(found: object) -> int:
 
 def _digest(markup: str) -> str:
     """Without the scripts, where nonces hide. The ignored parts, where a user can put a clock, are gone already."""
-    return hashlib.blake2b(_UNSTEADY.sub("", markup).encode(errors="replace"), digest_size=16).hexdigest()
+    steady = _UNSTEADY.sub("", markup).encode(errors="replace")
+    return hashlib.sha1(steady, usedforsecurity=False).hexdigest()  # the quickest that hashlib has
 
 
 def _gather(root: Element) -> _Found:

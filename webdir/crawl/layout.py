@@ -1,7 +1,8 @@
 """Where on its page a link stands: in which region, under which menu labels, in which list."""
 
 import re
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from lxml.etree import _Element as Element
@@ -37,13 +38,17 @@ class Place(NamedTuple):
 class Layout:
     """The places of one page. Each is worked out from its parent's, and only for elements that hold a link."""
 
-    def __init__(self, root: Element, text_length: int) -> None:
+    def __init__(self, root: Element) -> None:
         self.chrome: dict[Element, Region] = {}
         """The outermost elements of the menus, footers and breadcrumbs met so far."""
-        self._text_length = text_length
+        self._root = root
         self._places = dict.fromkeys([None, root, *root.iterchildren("body")], Place())
         self._headings: dict[Element, str] = {}
         self._lists = 0
+
+    @cached_property
+    def _page_length(self) -> int:
+        return _text_length(self._root)
 
     def place_of(self, element: Element) -> Place:
         places, unplaced = self._places, []
@@ -81,11 +86,12 @@ class Layout:
         """The region that the element is marked as, if its content agrees: `has-sidebar` may wrap a whole page."""
         if not (region := _named_region(element)):
             return None
-        length = text_length(element)
+        length = _text_length(element)
         if region == "breadcrumb":
             return region if length < 400 else None
-        linked = sum(map(text_length, element.iter("a")))
-        if element.find(".//main") is not None or length - linked > max(200, self._text_length * 0.6):
+        linked = sum(map(_text_length, element.iter("a")))
+        is_most_of_page = length - linked > 200 and length - linked > self._page_length * 0.6
+        if is_most_of_page or next(element.iterdescendants("main"), None) is not None:
             return None
         if region == "footer" or element.tag == "nav":
             return region
@@ -125,7 +131,7 @@ class Layout:
         return heading
 
 
-def text_length(element: Element) -> int:
+def _text_length(element: Element) -> int:
     """Without the spaces. Counting those is several times quicker than splitting at them."""
     text = all_text(element)
     return 0 if text.isspace() else len(text) - sum(map(text.count, " \n\r\t\xa0\u3000"))
@@ -149,7 +155,7 @@ def _region_named(tag: str, role: str | None, *names: str | None) -> Region | No
 
 def _opens(sibling: Element, group: Element) -> bool:
     """Whether the sibling is the group's label, and not merely the item before it."""
-    links = list(sibling.iter("a"))
+    links = list(islice(sibling.iter("a"), 2))
     if not links or _is_heading(sibling):
         return len(links) <= 1
     parent = group.getparent()
@@ -162,7 +168,7 @@ def _is_heading(element: Element) -> bool:
     if element.tag in HEADINGS or element.tag in ("dt", "summary"):
         return True
     classes = element.get("class")
-    return bool(classes and _MENU_HEADING.search(classes)) and element.tag != "a" and element.find(".//a") is None
+    return bool(classes and _MENU_HEADING.search(classes)) and next(element.iter("a"), None) is None
 
 
 def _short_label(element: Element) -> str:

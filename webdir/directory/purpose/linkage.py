@@ -8,7 +8,8 @@ SAME_SITE = 0.1
 """What similarity is worth between clusters that draw on the same sites: a site seldom has one purpose twice."""
 PARTNERS = 48
 """Through any one term, a cluster is compared with only this many others: those in which the term weighs most."""
-MAX_ROUNDS = 60
+MAX_ROUNDS = 20
+"""By then only large clusters grow, by one section a round, and the assignment that follows does that at once."""
 CHUNK = 2000
 
 Numbers = NDArray[np.intp]
@@ -49,7 +50,9 @@ def _nearest(centroids: sparse.csr_array, drawn_on: sparse.csr_array, fixed: int
     ones, others = ones[others >= fixed], others[others >= fixed]
     site_counts = drawn_on.sum(axis=1)
     overlap = _row_products(drawn_on, ones, others) / np.minimum(site_counts[ones], site_counts[others])
-    similarity = np.round(_row_products(centroids, ones, others) * (1 - (1 - SAME_SITE) * overlap), 9)
+    worth = 1 - (1 - SAME_SITE) * overlap
+    ones, others, worth = (each[worth > threshold] for each in (ones, others, worth))
+    similarity = np.round(_row_products(centroids, ones, others) * worth, 9)
     close = similarity > threshold
     ones, others = np.concatenate([ones[close], others[close]]), np.concatenate([others[close], ones[close]])
     order = np.lexsort((-others, np.tile(similarity[close], 2)))
