@@ -49,6 +49,11 @@ def test_a_user_adds_a_purpose_extends_one_and_switches_one_off(tmp_path):
     assert "accommodation" not in {folder.id for folder in folders.values()}
 
 
+def test_a_users_plain_name_holds_in_any_language(tmp_path):
+    files = own_file(tmp_path, '[purpose.contact]\nname = "Schreiben Sie uns"')
+    assert list(directory(tmp_path, *[flat("Kontakt", lang="de")] * 3, vocabulary_files=files)) == ["Schreiben Sie uns"]
+
+
 def test_a_users_file_works_with_the_shipped_ones_off(tmp_path):
     files = own_file(tmp_path, '[purpose.beds]\nname = "Beds"\nen = ["hotels", "lodging"]')
     folders = directory(

@@ -7,6 +7,7 @@ from webdir.directory.names import directory_name
 from webdir.directory.purpose.section import Label
 from webdir.directory.purpose.terms import terms
 from webdir.directory.purpose.topic import Topic
+from webdir.directory.purpose.vocabulary import ANY_LANGUAGE
 from webdir.directory.titles import shortened
 from webdir.text.phrases import folder_for_the_rest
 from webdir.text.words import JAPANESE, morphemes, tidy
@@ -50,6 +51,8 @@ def catch_all(topics: list[Topic], language: str) -> Topic:
 
 def _name(topic: Topic, language: str) -> str:
     names = topic.purpose.names if topic.purpose else {}
+    if ANY_LANGUAGE in names:
+        return names[ANY_LANGUAGE]
     if language not in names:
         return _sites_name(topic, language) or names.get("en") or min(names.values(), default="")
     usual = _sites_name(topic, language)

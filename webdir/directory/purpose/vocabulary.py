@@ -17,6 +17,8 @@ from webdir.files import check_keys, read_toml, strings
 FORMAT = 1
 EVERY_SITE = ""
 """The kind of a file that names none."""
+ANY_LANGUAGE = ""
+"""The language of a name that is given as plain text."""
 USUAL_KIND = 0.5
 """A kind that fits the sites better than this overrules what is said of every site."""
 
@@ -128,7 +130,7 @@ def _statement(key: str, table: dict[str, Any], kind: str, is_shipped: bool, whe
     languages = [name for name in table if _LANGUAGE.fullmatch(name) and name != "off"]
     check_keys(table, ("name", "parent", "kind_of", "cues", "off", "en", "ja", *languages), where)
     names = table.get("name", {})
-    names = {"en": names} if isinstance(names, str) else names
+    names = {ANY_LANGUAGE: names} if isinstance(names, str) else names
     if not isinstance(names, dict) or not all(isinstance(name, str) and name.strip() for name in names.values()):
         raise WebdirError(f'{where}: write name = "Text", or name = {{ en = "Text", ja = "..." }}')
     parent = table.get("kind_of", table.get("parent"))
