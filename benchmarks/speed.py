@@ -5,7 +5,7 @@
 job      crawl, build and publish ../shared/sites/projects, against spiders that only crawl it
 crawl    crawl the manual in Debian's python3.11-doc into a store, against the same; and again with the build
 build    `webdir build` on 100 generated sites of 1,000 pages, against Scrapy fetching as many pages
-scaling  `webdir build` on those, against a tenth of the sites and against sites a tenth the size
+scaling  `webdir build` on those, against a tenth of the sites and sites a tenth the size; and ten times those
 
 It exits with 1 if a ratio misses its bar.
 """
@@ -98,11 +98,15 @@ class Benchmarks:
             yield Figure(f"build, {method}: memory in GB", cost.memory / GB, 2.0)
 
     def scaling(self) -> Iterator[Figure]:
-        tenths = {"more": (self._sites // 10, self._pages), "larger": (self._sites, self._pages // 10)}
+        sites, pages = self._sites, self._pages
+        ways = {
+            "more": ((sites // 10, pages), (sites, pages)),
+            "larger": ((sites, pages // 10), (sites, pages)),
+            "more small": ((sites, pages // 10), (sites * 10, pages // 10)),
+        }
         for method in METHODS:
-            whole = self._build(method, self._sites, self._pages)
-            for way, size in tenths.items():
-                tenth = self._build(method, *size)
+            for way, sizes in ways.items():
+                tenth, whole = (self._build(method, *size) for size in sizes)
                 yield Figure(f"ten times the pages by {way} sites, {method}: CPU", whole.cpu / tenth.cpu, 13)
                 yield Figure(f"ten times the pages by {way} sites, {method}: memory", whole.memory / tenth.memory, 13)
 

@@ -38,7 +38,9 @@ def test_links_lead_somewhere(path):
 
 
 def test_the_readme_lists_every_page():
-    assert [path.name for path in ROOT.glob("docs/*.md") if f"(docs/{path.name})" not in PAGES[ROOT / "README.md"]] == []
+    assert [
+        path.name for path in ROOT.glob("docs/*.md") if f"(docs/{path.name})" not in PAGES[ROOT / "README.md"]
+    ] == []
 
 
 def test_the_example_vocabulary_loads(tmp_path):

@@ -44,7 +44,9 @@ def check_keys(table: Mapping[str, Any], known: Collection[str], where: str) -> 
     """Refuse a misspelt key, which would otherwise be ignored in silence."""
     for key in table:
         if key not in known:
-            close = difflib.get_close_matches(key, known, n=1) or difflib.get_close_matches(key.lower(), known, n=1)
+            close = [
+                match for typed in (key, key.lower()) for match in difflib.get_close_matches(typed, known, 1, 0.72)
+            ]
             hint = f"did you mean {close[0]!r}?" if close else f"known keys: {', '.join(known)}"
             raise WebdirError(f"{where}: unknown key {key!r} ({hint})")
 

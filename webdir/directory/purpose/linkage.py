@@ -6,8 +6,11 @@ from scipy import sparse
 
 SAME_SITE = 0.1
 """What similarity is worth between clusters that draw on the same sites: a site seldom has one purpose twice."""
-PARTNERS = 48
-"""Through any one term, a cluster is compared with only this many others: those in which the term weighs most."""
+LEADING_TERMS, PARTNERS, CANDIDATES = 12, 24, 12
+"""A cluster looks for others through its heaviest terms, through each among those in which it weighs most, and is
+compared with the best of what it finds."""
+COMPARED_TERMS = 200
+"""A large cluster has thousands more, which weigh next to nothing."""
 MAX_ROUNDS = 20
 """By then only large clusters grow, by one section a round, and the assignment that follows does that at once."""
 CHUNK = 2000
@@ -46,13 +49,13 @@ def indicator(rows: Numbers, columns: Numbers, height: int, width: int) -> spars
 
 def _nearest(centroids: sparse.csr_array, drawn_on: sparse.csr_array, fixed: int, threshold: float) -> Numbers:
     """For each cluster, the most similar other one, or -1."""
-    ones, others = _candidate_pairs(centroids, threshold)
+    ones, others = _candidate_pairs(centroids)
     ones, others = ones[others >= fixed], others[others >= fixed]
     site_counts = drawn_on.sum(axis=1)
     overlap = _row_products(drawn_on, ones, others) / np.minimum(site_counts[ones], site_counts[others])
     worth = 1 - (1 - SAME_SITE) * overlap
     ones, others, worth = (each[worth > threshold] for each in (ones, others, worth))
-    similarity = np.round(_row_products(centroids, ones, others) * worth, 9)
+    similarity = np.round(_row_products(_heaviest(centroids, COMPARED_TERMS), ones, others) * worth, 9)
     close = similarity > threshold
     ones, others = np.concatenate([ones[close], others[close]]), np.concatenate([others[close], ones[close]])
     order = np.lexsort((-others, np.tile(similarity[close], 2)))
@@ -61,21 +64,25 @@ def _nearest(centroids: sparse.csr_array, drawn_on: sparse.csr_array, fixed: int
     return nearest
 
 
-def _candidate_pairs(centroids: sparse.csr_array, threshold: float) -> tuple[Numbers, Numbers]:
-    entries = centroids.tocoo()
-    order = np.lexsort((-entries.data, entries.col))
-    columns = entries.col[order]
-    kept = order[np.arange(len(order)) - np.searchsorted(columns, columns) < PARTNERS]
-    leading = sparse.csr_array(
-        (entries.data[kept], (entries.col[kept], entries.row[kept])), shape=centroids.shape[::-1]
-    )
+def _candidate_pairs(centroids: sparse.csr_array) -> tuple[Numbers, Numbers]:
+    """Each cluster with those that are most like it in their leading terms, the lower number first."""
+    count, leading = centroids.shape[0], _heaviest(centroids, LEADING_TERMS)
+    partners = _heaviest(leading.T.tocsr(), PARTNERS)
     pairs = []
-    for start in range(0, centroids.shape[0], CHUNK):
-        rough = (centroids[start : start + CHUNK] @ leading).tocoo()
-        ones, others = rough.row[rough.data > threshold / 2] + start, rough.col[rough.data > threshold / 2]
-        pairs.append(np.minimum(ones, others).astype(np.intp) * centroids.shape[0] + np.maximum(ones, others))
-    ones, others = np.divmod(np.unique(np.concatenate(pairs)), centroids.shape[0])
+    for start in range(0, count, CHUNK):
+        rough = _heaviest(leading[start : start + CHUNK] @ partners, CANDIDATES).tocoo()
+        ones, others = rough.row.astype(np.intp) + start, rough.col
+        pairs.append(np.minimum(ones, others) * count + np.maximum(ones, others))
+    ones, others = np.divmod(np.unique(np.concatenate(pairs)), count)
     return ones[ones != others], others[ones != others]
+
+
+def _heaviest(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
+    """With only that many entries in each row. They must lie between 0 and 1."""
+    rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+    order = np.argsort(rows - matrix.data / 2, kind="stable")  # by row and then by weight, in one sort
+    kept = np.sort(order[np.arange(len(order)) - matrix.indptr[rows] < count])
+    return sparse.csr_array((matrix.data[kept], (rows[kept], matrix.indices[kept])), shape=matrix.shape)
 
 
 def _row_products(matrix: sparse.csr_array, ones: Numbers, others: Numbers) -> NDArray[np.float64]:
