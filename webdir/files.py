@@ -40,6 +40,12 @@ def read_toml(path: Traversable) -> dict[str, Any]:
         raise WebdirError(f"{path} is not valid TOML: {error}" + (f": {line!r}" if line else "")) from error
 
 
+def check_format(version: object, known: int, path: object) -> None:
+    """Refuse a file of another format. People also write its number in quotes, or as 1.0."""
+    if str(version) not in (f"{known}", f"{known}.0"):
+        raise WebdirError(f"{path} has format {version!r}; this version of webdir reads format {known}")
+
+
 def check_keys(table: Mapping[str, Any], known: Collection[str], where: str) -> None:
     """Refuse a misspelt key, which would otherwise be ignored in silence."""
     for key in table:

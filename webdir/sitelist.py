@@ -14,7 +14,7 @@ from w3lib.encoding import resolve_encoding
 from webdir import urls
 from webdir.crawl.selectors import compile_selector
 from webdir.errors import WebdirError
-from webdir.files import check_keys, read_text, read_toml, strings
+from webdir.files import check_format, check_keys, read_text, read_toml, strings
 from webdir.sites import Site, scope_of
 
 FORMAT = 1
@@ -81,8 +81,7 @@ def _start_urls(entry: str, where: str) -> list[str]:
 def _toml_sites(path: Path) -> list[Site]:
     document = read_toml(path)
     check_keys(document, ("format", "site"), str(path))
-    if document.get("format", FORMAT) != FORMAT:
-        raise WebdirError(f"{path} has format {document['format']!r}; this version of webdir reads format {FORMAT}")
+    check_format(document.get("format", FORMAT), FORMAT, path)
     tables = document.get("site", [])
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise WebdirError(f"{path}: begin each site with the line [[site]]")

@@ -36,6 +36,7 @@ needs_shared = pytest.mark.skipif(not PAPER.exists(), reason="the paper and the 
         ("ann.wordpress.com/about/", "personal-info private -"),
         ("example.de/Über-uns/", "organisation-info - -"),
         ("imdb.com/title/tt1/", "reference commercial -"),
+        ("soil-lab.github.io/contact", "contact academic form"),
         ("example.de/impressum.html", "legal - -"),
         ("uni-example.de/lehre/", "course academic -"),
         ("example.cz/%C4%8Dl%C3%A1nky/novy-rok", "article - -"),

@@ -50,7 +50,7 @@ def test_a_user_adds_a_purpose_extends_one_and_switches_one_off(tmp_path):
 
 
 def test_a_users_plain_name_holds_in_any_language(tmp_path):
-    files = own_file(tmp_path, '[purpose.contact]\nname = "Schreiben Sie uns"')
+    files = own_file(tmp_path, 'format = "1"\n[purpose.contact]\nname = "Schreiben Sie uns"')
     assert list(directory(tmp_path, *[flat("Kontakt", lang="de")] * 3, vocabulary_files=files)) == ["Schreiben Sie uns"]
 
 

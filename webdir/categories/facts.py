@@ -25,7 +25,7 @@ _SYMBOL = re.compile(r"[^\w\s]")
 
 
 def server_facts(server: Server) -> Facts:
-    host, subdomains, domain, suffix, _ = server
+    host, subdomains, domain, suffix, tenant = server
     hosts = [host]
     while host := host.partition(".")[2]:
         hosts.append(host)
@@ -37,6 +37,7 @@ def server_facts(server: Server) -> Facts:
         "suffix": (suffix, f"{kind}.{{country}}") if kind else (suffix,),
         "domain": (fold(domain),),
         "subdomain": [*subdomains, *split_terms(" ".join(subdomains))] if subdomains else (),
+        "tenant": split_terms(tenant) if tenant else (),
         "listed_in": () if _schools().isdisjoint(hosts) else HOST_LISTS,
     }
 

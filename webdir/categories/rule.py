@@ -13,7 +13,7 @@ from webdir.categories.names import CATEGORIES, DECISION_ORDER, DIMENSIONS, main
 from webdir.categories.terms import LONGEST_COMPOUND, fold, squeeze
 from webdir.categories.url import OWNER_KINDS, parse_server
 from webdir.errors import WebdirError
-from webdir.files import check_keys, read_toml, strings
+from webdir.files import check_format, check_keys, read_toml, strings
 
 FORMAT = 1
 DEFAULT_SALIENCE = 1000
@@ -129,6 +129,7 @@ KEYS: dict[str, tuple[Callable[[str], str], tuple[str, ...]]] = {
     "host": (_host, ("host",)),
     "domain": (_label, ("domain",)),
     "subdomain": (_label, ("subdomain",)),
+    "tenant": (_label, ("tenant",)),
     "name": (_words, ("name",)),
     "parent": (_words, ("parent",)),
     "directory": (_words, ("directory",)),
@@ -165,9 +166,7 @@ def check_term(term: str) -> str:
 def read_rules(path: Traversable, earlier: Collection[str] = ()) -> dict[str, Rule | None]:
     """A file's rules by name, with None for each that it switches off. `earlier` names the rules loaded before."""
     document = read_toml(path)
-    version = document.get("format", FORMAT)
-    if str(version) != str(FORMAT):
-        raise WebdirError(f"{path} has format {version!r}, and this release of webdir reads format {FORMAT}")
+    check_format(document.get("format", FORMAT), FORMAT, path)
     check_keys(document, ("format", "rule"), str(path))
     tables = document.get("rule", {})
     if not isinstance(tables, dict):

@@ -18,7 +18,7 @@ from webdir.categories.url import parse_url
 # A clause that names a host has learned the host, not the term.
 _KEYS_OF_FIELD: defaultdict[str, list[str]] = defaultdict(list)
 for _key, (_, _fields) in KEYS.items():
-    for _field in _fields if _key not in ("host", "domain") else ():
+    for _field in _fields if _key not in ("host", "domain", "tenant") else ():
         _KEYS_OF_FIELD[_field].append(_key)
 
 _THRESHOLDS = {

@@ -12,7 +12,7 @@ from typing import Any
 from webdir.directory.curation.addresses import Pattern, address
 from webdir.directory.curation.rules import Curation, FolderRule, OrderRule, PageRule, SiteRule
 from webdir.errors import WebdirError
-from webdir.files import check_keys, read_toml
+from webdir.files import check_format, check_keys, read_toml
 
 FORMAT = 1
 
@@ -25,8 +25,7 @@ def read_curation(path: Path) -> Curation:
     rules: dict[str, list[Any]] = {kind: [] for kind in _KINDS}
     document = read_toml(path)
     for key in [key for key in document if key.lower() == "format"]:
-        if str(version := document.pop(key)) not in (f"{FORMAT}", f"{FORMAT}.0"):
-            raise WebdirError(f"{path} has format {version!r}; this version of webdir reads format {FORMAT}")
+        check_format(document.pop(key), FORMAT, path)
     for key, value in document.items():
         kind = key.lower().removesuffix("s")
         check_keys({kind if kind in _KINDS else key: value}, _KINDS, str(path))

@@ -12,7 +12,7 @@ from typing import Any
 import networkx as nx
 
 from webdir.errors import WebdirError
-from webdir.files import check_keys, read_toml, strings
+from webdir.files import check_format, check_keys, read_toml, strings
 
 FORMAT = 1
 EVERY_SITE = ""
@@ -113,8 +113,7 @@ def _shipped(language: str = "") -> list[Statement]:
 def _read(path: Traversable, *, is_shipped: bool) -> Iterator[Statement]:
     document = read_toml(path)
     check_keys(document, ("format", "kind", "purpose"), str(path))
-    if document.get("format", FORMAT) != FORMAT:
-        raise WebdirError(f"{path} has format {document['format']!r}; this version of webdir reads format {FORMAT}")
+    check_format(document.get("format", FORMAT), FORMAT, path)
     kind, tables = document.get("kind", EVERY_SITE), document.get("purpose", {})
     if not isinstance(kind, str):
         raise WebdirError(f"{path}: kind must be text, not {kind!r}")
