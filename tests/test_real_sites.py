@@ -11,7 +11,7 @@ FLOORS = {
     "conferences": {"purpose": 0.97, "purpose, no vocabulary": 0.81, "anchor": 0.47},
     "labs": {"purpose": 0.90, "purpose, no vocabulary": 0.77, "anchor": 0.49},
     "projects": {"purpose": 0.86, "purpose, no vocabulary": 0.65, "anchor": 0.40},
-    "ja-labs": {"purpose": 0.91, "purpose, no vocabulary": 0.70, "anchor": 0.39},
+    "ja-labs": {"purpose": 0.92, "purpose, no vocabulary": 0.70, "anchor": 0.39},
 }
 
 

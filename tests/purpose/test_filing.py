@@ -2,7 +2,12 @@
 
 import pytest
 
-from tests.purpose.sites import directory, filed, flat, page, site, titles
+from tests.purpose.sites import directory, filed, flat, page, site, studies, titles
+from webdir.directory.purpose.kinds import site_kinds
+from webdir.directory.purpose.phrasebook import Phrasebook
+from webdir.directory.purpose.sections import find_sections
+from webdir.directory.purpose.vocabulary import Vocabulary
+from webdir.text.phrases import StopPhrases
 
 CONFERENCE = ("Call for Papers", "Keynotes", "Registration")
 LAB = ("Members", "Research Topics", "Teaching")
@@ -66,6 +71,32 @@ def test_on_an_unknown_kind_of_site_the_other_kinds_phrases_are_not_heard(tmp_pa
     folders = directory(tmp_path, *[flat(*labels, "Contact Us")] * 3).values()
     assert {folder.name for folder in folders if folder.entries} == {*labels, "Contact"}
     assert {folder.id for folder in folders} == {"", "contact"}
+
+
+def test_a_label_that_many_kinds_know_goes_to_the_kind_that_the_rest_speak_for(tmp_path):
+    sites = [flat("Services", "Pricing", "Doctors")] + [flat("Services", "Pricing", "Case Studies")] * 4
+    found = [find_sections(study, StopPhrases.load()) for study in studies(tmp_path, *sites)]
+    assert site_kinds(found, {"en": Phrasebook(Vocabulary(), "en")})[0] == {"company": 1}
+
+
+def test_only_the_best_kind_switches_a_purpose_off():
+    assert "events" not in Vocabulary().purposes({"conference": 1, "society": 0.7})
+    assert "events" in Vocabulary().purposes({"conference": 0.7, "society": 1})
+
+
+def test_a_plural_is_not_the_site_itself(tmp_path):
+    folders = directory(tmp_path, *[flat(*CONFERENCE, "The Conference")] * 3, flat(*CONFERENCE, "Conferences"))
+    assert titles(folders, "About") == ["The Conference"] * 3
+
+
+def test_two_menus_that_agree_make_a_folder_that_the_vocabulary_lacks(tmp_path):
+    folders = directory(tmp_path, *[flat(*CONFERENCE, "Kite Flying")] * 2, *[flat(*CONFERENCE)] * 8)
+    assert titles(folders, "Kite Flying") == ["Kite Flying"] * 2
+
+
+def test_a_folder_does_not_repeat_its_only_sub_folder(tmp_path):
+    folders = directory(tmp_path, flat("News"), *[flat("Blog")] * 4)
+    assert [[entry.title for entry in folder.entries] for folder in folders.values()] == [["News", *["Blog"] * 4]]
 
 
 def test_a_title_that_names_another_purpose_gives_way_to_the_label_that_was_read(tmp_path):

@@ -54,3 +54,25 @@ def test_a_compound_is_split_only_if_it_is_unknown():
     known = terms("Verein Geschichte Stadtgeschichte", "de").words
     assert split_compounds(terms("Vereinsgeschichte", "de"), known).words == known[:2]
     assert split_compounds(terms("Stadtgeschichte", "de"), known).words == known[2:]
+
+
+@pytest.mark.parametrize(
+    ("language", "phrase", "label"),
+    [("zh", "嘉宾", "会议嘉宾"), ("zh", "视频", "企业宣传视频"), ("ko", "협력 기관", "교육협력기관")],
+)
+def test_chinese_and_korean_words_are_found_in_any_context(language, phrase, label):
+    assert set(terms(phrase, language).words) < set(terms(label, language).words)
+
+
+@pytest.mark.parametrize(
+    ("language", "label", "telling"),
+    [
+        ("en", "Registration (now closed)", "registration"),
+        ("ja", "製品について", "製品"),
+        ("ja", "学会に関するお問い合わせ", "学会 問い合わせ"),
+        ("zh", "团队介绍", "团队"),
+    ],
+)
+def test_fillers_and_asides_are_minor(language, label, telling):
+    words, minor, _, _ = terms(label, language)
+    assert tuple(word for word in words if word not in minor) == terms(telling, language).words

@@ -8,6 +8,7 @@ import numpy as np
 from webdir.directory.purpose.assignment import NONE, assign
 from webdir.directory.purpose.features import Facet, facets_of, vectors
 from webdir.directory.purpose.linkage import Numbers, agglomerate
+from webdir.directory.purpose.navigation import IN_MENU
 from webdir.directory.purpose.section import Section, SiteSections
 from webdir.directory.purpose.topic import SURE, Placement, Topic
 
@@ -22,7 +23,8 @@ more against it where the vocabulary knows such sites well."""
 FOUNDATION, FOUNDATION_PER_SITE = 1.0, 0.025
 """The confidence that the sites of a new topic must add up to. Any hundred sites have pairs that look alike."""
 LEFT_OVER = 0.7
-"""How much more that is where the vocabulary knows the sites, and so has left mostly what is one of a kind."""
+"""How much more that is where the vocabulary knows the sites, and so has left mostly what is one of a kind.
+It is not asked of a topic that two menus call the same."""
 UNNAMED, UNNAMED_LEFT_OVER = 0.3, 1.0
 """And how much more where no two sites call it the same: such pages often share just one word, by chance."""
 MIN_PROMINENCE = 0.6
@@ -59,13 +61,15 @@ def discover(sites: list[SiteSections], known: list[Topic], familiarity: float) 
             topic, placement = topics[int(cluster)], _placement(section, float(similarity))
             is_sure = placement.confidence >= (joins_known if topic.purpose else SURE)
             (topic.members if is_sure else topic.near_misses).append(placement)
-    needed = FOUNDATION + FOUNDATION_PER_SITE * len(sites) + LEFT_OVER * familiarity
-    if_unnamed = UNNAMED + UNNAMED_LEFT_OVER * familiarity
-    return [
-        topic
-        for _, topic in sorted(topics.items())
-        if not topic.purpose and _foundation(topic) >= needed + (0 if _has_a_name(topic, own_words) else if_unnamed)
-    ]
+
+    def needed(topic: Topic) -> float:
+        least = FOUNDATION + FOUNDATION_PER_SITE * len(sites)
+        if _has_a_name(topic, own_words, in_menus=True):
+            return least
+        if_unnamed = 0 if _has_a_name(topic, own_words) else UNNAMED + UNNAMED_LEFT_OVER * familiarity
+        return least + LEFT_OVER * familiarity + if_unnamed
+
+    return [topic for _, topic in sorted(topics.items()) if not topic.purpose and _foundation(topic) >= needed(topic)]
 
 
 def _could_be_filed(section: Section) -> bool:
@@ -102,11 +106,12 @@ def _placement(section: Section, similarity: float) -> Placement:
     return Placement(section, confidence, [evidence, f"it is {section.place}"])
 
 
-def _has_a_name(topic: Topic, own_words: Mapping[str, frozenset[str]]) -> bool:
+def _has_a_name(topic: Topic, own_words: Mapping[str, frozenset[str]], *, in_menus: bool = False) -> bool:
     """Whether two sites have a label of the same words."""
     first_user: dict[frozenset[str], str] = {}
     for section in (one.section for one in topic.members if one.section.kind != "external"):
-        for words, minor, _, _ in map(section.terms, section.labels):
+        labels = section.labels[: section.place == IN_MENU] if in_menus else section.labels
+        for words, minor, _, _ in map(section.terms, labels):
             telling = frozenset(words) - minor - own_words[section.site]
             if telling and first_user.setdefault(telling, section.site) != section.site:
                 return True

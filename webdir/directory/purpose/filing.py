@@ -71,6 +71,10 @@ def _stand_in(topics: dict[str, Topic], purposes: dict[str, Purpose]) -> None:
             )
             for one in best.values()
         ]
+        # With hardly a page of its own, the broader folder would only repeat its one narrower.
+        filled = [topic for topic in narrower[key] if topic.is_shared()]
+        if len(answered) == 1 and len(filled) == 1 and answered.isdisjoint(filled[0].sites()):
+            filled[0].members = []
 
 
 def _sureness(placement: Placement) -> float:

@@ -70,7 +70,7 @@ def _is_customary(label: str, topic: Topic, language: str) -> bool:
         for one in topic.chosen()
         if one.section.labels and terms(one.section.labels[0].text, language).words == words
     }
-    is_other = set(words).isdisjoint(name) and _suits(label, language)
+    is_other = not set(words) <= set(name) and not set(name) <= set(words) and _suits(label, language)
     return is_other and words in synonyms and len(users) >= max(MIN_CUSTOM_SITES, CUSTOM * len(topic.sites()))
 
 

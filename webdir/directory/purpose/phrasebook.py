@@ -83,8 +83,7 @@ class Phrasebook:
         for match in fitted:
             if match.fit < 1 or match.phrase.is_open or match.phrase in spelled_so:
                 whole.append(match)
-            # "The Department" and "Departments" are two purposes of one kind of site.
-            elif all(phrase.kind != match.phrase.kind for phrase in spelled_so):
+            elif not _is_another_sense(match.phrase, label, spelled_so):
                 whole.append(match._replace(fit=INFLECTED))
         return whole
 
@@ -120,6 +119,14 @@ def _phrase(text: str, language: str, purpose: str, kind: str) -> Phrase:
     is_open = "*" in text[len(plain) :]
     weight = (VAGUE if "?" in text[len(plain) :] else 1) * (OPEN if is_open else 1)
     return Phrase(plain, purpose, kind, frozenset(terms(plain, language).words), weight, is_open)
+
+
+def _is_another_sense(phrase: Phrase, label: str, spelled_so: list[Phrase]) -> bool:
+    """For a phrase with the label's words in another form: "The Department" is not "Departments"."""
+    if any(other.kind == phrase.kind for other in spelled_so):
+        return True
+    noun = phrase.text.split()[1:]
+    return len(phrase.words) == len(noun) == 1 and len(bare(label.split()[-1])) > len(bare(noun[0]))
 
 
 def _fitted(phrases: list[Phrase], label: Terms, minor: frozenset[str]) -> list[Match]:

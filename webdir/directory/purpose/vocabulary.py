@@ -19,8 +19,8 @@ EVERY_SITE = ""
 """The kind of a file that names none."""
 ANY_LANGUAGE = ""
 """The language of a name that is given as plain text."""
-USUAL_KIND = 0.5
-"""A kind that fits the sites better than this overrules what is said of every site."""
+USUAL_KIND, NEAR_TIE = 0.5, 0.8
+"""A kind overrules what is said of every site if it fits the sites that well, and nearly as well as the best."""
 
 _FOLDER = files(__package__).joinpath("vocabularies")
 _KEY = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
@@ -75,16 +75,22 @@ class Vocabulary:
     def purposes(self, kinds: Mapping[str, float]) -> dict[str, Purpose]:
         """Each purpose as it is for sites of these kinds: a user's word first, then that of the kind that fits best."""
 
+        best = max([USUAL_KIND, *kinds.values()])
+        general = max(USUAL_KIND, best * NEAR_TIE)
+
         def authority(statement: Statement) -> tuple[bool, float]:
-            return not statement.is_shipped, kinds.get(statement.kind, 0) if statement.kind else USUAL_KIND
+            return not statement.is_shipped, kinds.get(statement.kind, 0) if statement.kind else general
 
         def applies(statement: Statement) -> bool:
             return authority(statement) >= (False, USUAL_KIND)
 
+        def switches_off(statement: Statement) -> bool:
+            return statement.is_off and authority(statement) >= (False, best)
+
         by_key: dict[str, list[Statement]] = {}
         for statement in sorted(self.statements, key=authority):
             by_key.setdefault(statement.key, []).append(statement)
-        on = {key: stated for key, stated in by_key.items() if not any(one.is_off and applies(one) for one in stated)}
+        on = {key: stated for key, stated in by_key.items() if not any(map(switches_off, stated))}
         purposes = {}
         for key, stated in on.items():
             placed = next((one for one in reversed(stated) if one.parent is not None), stated[-1])
