@@ -84,9 +84,10 @@ def test_only_the_best_kind_switches_a_purpose_off():
     assert "events" in Vocabulary().purposes({"conference": 0.7, "society": 1})
 
 
-def test_a_plural_is_not_the_site_itself(tmp_path):
-    folders = directory(tmp_path, *[flat(*CONFERENCE, "The Conference")] * 3, flat(*CONFERENCE, "Conferences"))
-    assert titles(folders, "About") == ["The Conference"] * 3
+def test_a_plural_is_not_the_site_itself():
+    phrasebook = Phrasebook(Vocabulary().for_languages({"es"}), "es").for_kinds(["conference"])
+    found = {label: {one.phrase.purpose for one in phrasebook.matches(label)} for label in ("Congreso", "Congresos")}
+    assert ["about" in purposes for purposes in found.values()] == [True, False]
 
 
 def test_two_menus_that_agree_make_a_folder_that_the_vocabulary_lacks(tmp_path):

@@ -40,6 +40,10 @@ class _Cluster:
     """The labels similar to all of its super-pages, and to all of its sub-pages, each with the least similarity."""
 
 
+_Index = dict[int, dict[int, _Cluster]]
+"""Clusters by the label on one side of their first pair, and then by that on the other."""
+
+
 def _complete_linkage(kinds: list[Pair], similarities: Similarities) -> Iterator[list[Pair]]:
     """By nearest-neighbour chains, which need no table of all the similarities.
 
@@ -48,23 +52,24 @@ def _complete_linkage(kinds: list[Pair], similarities: Similarities) -> Iterator
     """
     similar_to = lru_cache(maxsize=1 << 12)(similarities.to)
     clusters = [_Cluster(number, [kind]) for number, kind in enumerate(kinds)]
-    unfinished: dict[int, dict[int, _Cluster]] = defaultdict(dict)
+    unfinished: tuple[_Index, _Index] = defaultdict(dict), defaultdict(dict)
     for (sup, sub), cluster in zip(kinds, clusters, strict=True):
-        unfinished[sup][sub] = cluster
+        unfinished[0][sup][sub] = unfinished[1][sub][sup] = cluster
 
     def near(cluster: _Cluster) -> tuple[dict[int, int], dict[int, int]]:
         return cluster.near or (similar_to(cluster.kinds[0][0]), similar_to(cluster.kinds[0][1]))
 
     def retire(cluster: _Cluster) -> list[Pair]:
         members, cluster.kinds, cluster.near = cluster.kinds, [], None
-        del unfinished[members[0][0]][members[0][1]]
+        sup, sub = members[0]
+        del unfinished[0][sup][sub], unfinished[1][sub][sup]
         return members
 
     for start in clusters:
         chain: list[_Cluster] = []
         while start.kinds:
             chain = chain or [start]
-            nearest = _nearest(chain[-1], *near(chain[-1]), unfinished)
+            nearest = _nearest(chain[-1], near(chain[-1]), unfinished)
             if nearest is None:
                 yield retire(chain.pop())
             elif len(chain) > 1 and nearest is chain[-2]:
@@ -77,15 +82,18 @@ def _complete_linkage(kinds: list[Pair], similarities: Similarities) -> Iterator
 
 
 def _nearest(
-    cluster: _Cluster, sups: dict[int, int], subs: dict[int, int], unfinished: dict[int, dict[int, _Cluster]]
+    cluster: _Cluster, near: tuple[dict[int, int], dict[int, int]], unfinished: tuple[_Index, _Index]
 ) -> _Cluster | None:
     nearest, best = None, (0, 0)
-    for sup in unfinished.keys() & sups.keys():
-        by_sub = unfinished[sup]
+    sups, subs = near
+    side = len(subs) < len(sups)  # begin with the rarer label: a thousand sites have a page like "News"
+    index, firsts, seconds = unfinished[side], near[side], near[not side]
+    for first in index.keys() & firsts.keys():
+        by_second = index[first]
         # An intersection walks its smaller side, so neither a menu nor a page with thousands of links is walked whole.
-        for sub in by_sub.keys() & subs.keys():
-            other = by_sub[sub]
-            if (sups[sup] + subs[sub], -other.number) > best and other is not cluster:
+        for second in by_second.keys() & seconds.keys():
+            other = by_second[second]
+            if (firsts[first] + seconds[second], -other.number) > best and other is not cluster:
                 least_sup = min([sups.get(label, 0) for label, _ in other.kinds])
                 least_sub = min([subs.get(label, 0) for _, label in other.kinds])
                 if least_sup and least_sub and (score := (least_sup + least_sub, -other.number)) > best:
