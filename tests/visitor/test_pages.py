@@ -7,9 +7,9 @@ import pytest
 
 from tests.visitor.directories import HOSTILE, generated, small
 from tests.visitor.reading import pages_of, publish, reachable, read, texts
-from webdir.directory.model import Directory, Entry, Folded, Folder, ListedSite, SitePage
+from webdir.directory.model import Directory, Entry, Folded, Folder, ListedSite, SitePage, preorder
 from webdir.publish.html import writer
-from webdir.publish.html.catalog import file_key, preorder
+from webdir.publish.html.catalog import file_key
 from webdir.publish.html.writer import address
 
 

@@ -18,6 +18,7 @@ from webdir.crawl.links import LinkReader
 from webdir.crawl.markup import label, lines, squeeze
 from webdir.crawl.selectors import compile_selector
 from webdir.page import Page
+from webdir.text.words import KANA
 
 EXTRACTOR_VERSION = 1
 """Raise it when the same HTML would give another Page: stored pages are then fetched anew."""
@@ -29,7 +30,7 @@ MAX_NESTING = 512
 # libxml2 drops what follows these; browsers carry on.
 _EARLY_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
 _CRUMB_SEPARATOR = re.compile(r"\s*[>»›→＞|]\s*|(?:^|\s)/(?:\s|$)")
-_KANA = re.compile("[\u3041-\u30fa]")
+_KANA = re.compile(f"[{KANA}]")
 _TOO_DEEP = etree.XPath("/*" * (MAX_NESTING + 1))
 _STYLE_TAG = re.compile(r"</?(?:b|big|center|em|font|i|small|span|strong|tt|u)(?=[\s>])[^<>]*+>", re.IGNORECASE)
 _UNSTEADY = re.compile(r"<(script|style)\b(?:[^<]++|<(?!/\1))*+(?:</\1\s*>)?", re.IGNORECASE)

@@ -1,8 +1,10 @@
 """The directory: what the methods make and the publishers show."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypeVar
+
+T = TypeVar("T")
 
 EntryKind = Literal["page", "document", "external", "section"]
 FoldReason = Literal["translation", "duplicate", "item"]
@@ -101,9 +103,15 @@ def walk(folders: Iterable[Folder], above: tuple[Folder, ...] = ()) -> Iterator[
         yield from walk(folder.folders, (*above, folder))
 
 
-def site_pages(tree: Iterable[SitePage]) -> Iterator[SitePage]:
-    """Every page of a site's tree, parents before their children. A tree can be too deep for recursion."""
-    stack = list(tree)[::-1]
+def preorder(roots: Sequence[T], children: Callable[[T], Sequence[T]]) -> Iterator[tuple[T, int]]:
+    """Every node with its depth. It does not recurse, since a chain of "next" links makes a very deep tree."""
+    stack = [(root, 0) for root in reversed(roots)]
     while stack:
-        yield (page := stack.pop())
-        stack += page.children[::-1]
+        node, depth = stack.pop()
+        yield node, depth
+        stack += [(child, depth + 1) for child in reversed(children(node))]
+
+
+def site_pages(tree: Sequence[SitePage]) -> Iterator[SitePage]:
+    """Every page of a site's tree, parents before their children."""
+    return (page for page, _ in preorder(tree, lambda page: page.children))

@@ -15,7 +15,7 @@ from webdir.directory.model import Directory, Entry, Folder, walk
 from webdir.directory.study import SiteStudy
 from webdir.directory.titles import shortened, without_anchor_mark
 from webdir.text.phrases import bare, shipped_phrases
-from webdir.text.words import JAPANESE
+from webdir.text.words import HANGUL, JAPANESE
 
 # Lengths are in columns, where a Japanese character takes two.
 MAX_WIDTH = 260
@@ -25,7 +25,7 @@ SENTENCE_WIDTH = 70
 """A line at least this wide is taken for prose, and a narrower one for a heading, a label or an item."""
 
 _COLONS = (":", "：")
-_WIDE = re.compile(f"[{JAPANESE}\uac00-\ud7a3]")
+_WIDE = re.compile(f"[{JAPANESE}{HANGUL}]")
 _TRAIL = re.compile(r"[>＞»›/]")
 _SENTENCE_END = re.compile(r"[.!?] |[。．！？]")
 

@@ -35,6 +35,7 @@ Words = tuple[str, ...]
 class Titles:
     def __init__(self, graph: SiteGraph, stop: StopPhrases) -> None:
         self._graph, self._stop = graph, stop
+        self._shown: dict[Node, str] = {}
         pages = [node.page for node in graph.nodes]
         self._front = [node.page for node in graph.nodes if node.depth <= 1]
         self._address = set(re.findall("[a-z]{3,}", graph.id.lower()))
@@ -85,7 +86,9 @@ class Titles:
         """The title to publish."""
         if node in self._graph.starts[:1]:
             return self.site_name()
-        return shortened(next(filter(None, self._names_for(node))), MAX_TITLE_LENGTH)
+        if node not in self._shown:  # ranking, filing, folding and listing all ask
+            self._shown[node] = shortened(next(filter(None, self._names_for(node))), MAX_TITLE_LENGTH)
+        return self._shown[node]
 
     def _names_for(self, node: Node) -> Iterator[str]:
         if self._titles[node.page.title] <= 2:

@@ -22,7 +22,7 @@ def explanation(address: str, output: Path) -> list[str]:
         directory = json.loads(path.read_bytes())
         # A fragment picks out an entry that is a part of a page; where there is none, it is just the page.
         found = list(_placements(url, directory["folders"])) or list(
-            _placements(url.partition("#")[0], directory["folders"])
+            _placements(urls.without_fragment(url), directory["folders"])
         )
         return [url, *found] if found else [_unfiled(url, directory["sites"])]
     except OSError as error:

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from webdir.text.phrases import language_file
-from webdir.text.words import JAPANESE, Morpheme, morphemes, tidy
+from webdir.text.words import HANGUL, JAPANESE, Morpheme, morphemes, tidy
 
 MIN_STEM = 4
 
 _LISTS = ("joiners", "articles", "linkers", "prepositions", "fillers")
-_SYLLABLE = re.compile(f"[{JAPANESE}\uac00-\ud7a3]")
+_SYLLABLE = re.compile(f"[{JAPANESE}{HANGUL}]")
 _LATIN_ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
 
 

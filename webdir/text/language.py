@@ -1,8 +1,10 @@
 """The language of a page that declares none, or the wrong one."""
 
 import re
+from functools import lru_cache
 
 from webdir.text.phrases import phrases_by_language
+from webdir.text.words import HANGUL, KANA
 
 SAMPLE_LENGTH = 400
 MIN_FUNCTION_WORDS, MIN_FUNCTION_SHARE = 4, 0.12
@@ -11,8 +13,8 @@ MIN_FUNCTION_WORDS, MIN_FUNCTION_SHARE = 4, 0.12
 # Kanji alone may be Chinese or a Japanese list of names; the caller knows the site.
 HAN = "han"
 _SCRIPTS = [
-    ("ja", re.compile("[\u3041-\u30fa]")),
-    ("ko", re.compile("[\uac00-\ud7a3]")),
+    ("ja", re.compile(f"[{KANA}]")),
+    ("ko", re.compile(f"[{HANGUL}]")),
     (HAN, re.compile("[\u4e00-\u9fff]")),
 ]
 
@@ -31,6 +33,7 @@ def language(text: str, declared: str = "") -> str:
     return (shown or "en") if declared in ("", "en") or shown in ("ja", "ko", HAN) else declared
 
 
+@lru_cache(maxsize=1 << 12)  # a site's pages are asked about again and again
 def evident_language(text: str) -> str:
     """The language that the script or the words of grammar show, or nothing."""
     sample = text[:SAMPLE_LENGTH]
@@ -42,8 +45,5 @@ def evident_language(text: str) -> str:
     found = {code: [*filter(own.__contains__, words)] for code, own in phrases_by_language("function_words").items()}
     # By different words, since "de" and "a" are frequent in many languages.
     best = max(found, key=lambda code: len(set(found[code])))
-    return (
-        best
-        if len(set(found[best])) >= MIN_FUNCTION_WORDS and len(found[best]) >= MIN_FUNCTION_SHARE * len(words)
-        else ""
-    )
+    is_prose = len(set(found[best])) >= MIN_FUNCTION_WORDS and len(found[best]) >= MIN_FUNCTION_SHARE * len(words)
+    return best if is_prose else ""

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from webdir.text.phrases import shipped_phrases
 
 JAPANESE = "\u3005-\u3007\u3041-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
+KANA = "\u3041-\u30fa"
+HANGUL = "\uac00-\ud7a3"
 
 # Python's \w leaves out combining marks, without which Indic, Thai and Arabic words fall apart.
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0971-\u0dff\u0e31-\u0e4e"

@@ -69,7 +69,8 @@ def discover(sites: list[SiteSections], known: list[Topic], familiarity: float) 
         if_unnamed = 0 if _has_a_name(topic, own_words) else UNNAMED + UNNAMED_LEFT_OVER * familiarity
         return least + LEFT_OVER * familiarity + if_unnamed
 
-    return [topic for _, topic in sorted(topics.items()) if not topic.purpose and _foundation(topic) >= needed(topic)]
+    found = (topic for _, topic in sorted(topics.items()) if not topic.purpose)
+    return [topic for topic in found if topic.counted().support() >= needed(topic)]
 
 
 def _could_be_filed(section: Section) -> bool:
@@ -107,17 +108,11 @@ def _placement(section: Section, similarity: float) -> Placement:
 
 
 def _has_a_name(topic: Topic, own_words: Mapping[str, frozenset[str]], *, in_menus: bool = False) -> bool:
-    """Whether two sites have a label of the same words."""
+    """Whether two sites have a label of the same words, or with `in_menus`, the same leading label in their menus."""
     first_user: dict[frozenset[str], str] = {}
-    for section in (one.section for one in topic.members if one.section.kind != "external"):
-        labels = section.labels[: section.place == IN_MENU] if in_menus else section.labels
-        for words, minor, _, _ in map(section.terms, labels):
+    for section in (one.section for one in topic.counted().members if one.section.place == IN_MENU or not in_menus):
+        for words, minor, _, _ in map(section.terms, section.labels[:1] if in_menus else section.labels):
             telling = frozenset(words) - minor - own_words[section.site]
             if telling and first_user.setdefault(telling, section.site) != section.site:
                 return True
     return False
-
-
-def _foundation(topic: Topic) -> float:
-    """Links to other hosts do not found a topic: what sites share that way is a sponsor or a social network."""
-    return Topic(members=[one for one in topic.members if one.section.kind != "external"]).support()

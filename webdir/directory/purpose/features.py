@@ -45,7 +45,7 @@ def facets_of(section: Section) -> list[Facet]:
 
 
 def vectors(facets: list[Facet], own_words: Mapping[str, frozenset[str]]) -> sparse.csr_array:
-    """A row for each facet, such that the product of two rows is their similarity, from 0 to 1."""
+    """A row for each facet, such that the product of two is their similarity times their prominence, up to 1."""
     labels, addresses, texts = [], [], []
     for facet in facets:
         section = facet.section

@@ -90,9 +90,7 @@ def _sites_name(topic: Topic, language: str) -> str:
             voices[text] += (share := 1 + 1000 * count // (1 + said.total()))
             if share > FAINT:
                 users[terms(text, language).words].add(site)
-    agreed = {
-        text: len(users[terms(text, language).words]) for text in voices if len(users[terms(text, language).words]) > 1
-    }
+    agreed = {text: count for text in voices if (count := len(users[terms(text, language).words])) > 1}
     name = max(agreed or voices, key=lambda text: (agreed.get(text, 0), voices[text]), default="")
     if len(voices) > 1 and not agreed:
         shared = terms(part := _without_loose_ends(directory_name(dict(voices.most_common(MAX_CANDIDATES)))), language)

@@ -18,7 +18,7 @@ OPEN = 0.85
 MINOR_WORD = 0.12
 """What a filler or a word of the site's own name counts, against 1 for any other word that a phrase leaves over."""
 NOT_THE_HEAD = 0.75
-"""For a phrase that only qualifies the label's last word: "Grants FAQ" is less about grants than about questions."""
+"""For a phrase that only qualifies the label's head: "Grants FAQ" is less about grants than about questions."""
 INFLECTED = 0.94
 """For the same words in another form or order: "Faculty" is nearer to "faculty" than to "faculties"."""
 GENERAL = 0.95
@@ -75,12 +75,11 @@ class Phrasebook:
         label_terms = split_compounds(terms(label, self._language), self._compounds_end_in)
         within = self._within(label_terms.words) if len(label_terms.words) <= MAX_WORDS else []
         # By its letters too, for a URL's `callforpapers`.
-        whole = [Match(phrase, 1) for phrase in self._spelled(label) if phrase not in within]
+        spelled_so = self._spelled(label)
+        whole = [Match(phrase, 1) for phrase in spelled_so if phrase not in within]
         if whole and not any(len(phrase.words) == len(label_terms.words) for phrase in within):
             return whole
-        fitted = _fitted(within, label_terms, label_terms.minor | own_words)
-        spelled_so = self._spelled(label)
-        for match in fitted:
+        for match in _fitted(within, label_terms, label_terms.minor | own_words):
             if match.fit < 1 or match.phrase.is_open or match.phrase in spelled_so:
                 whole.append(match)
             elif not _is_another_sense(match.phrase, label, spelled_so):

@@ -80,16 +80,18 @@ def _placements(
     ranked = sorted(
         placements, key=lambda key: (-round(placements[key].confidence, 6), not purposes[key].is_kind_of_parent, key)
     )
-    for key in ranked[1:]:
-        joint = {
-            saying.label: saying.match.phrase.words for saying in said[ranked[0]] if saying.match.is_one_of_several
-        }
-        if any(
-            match.is_one_of_several and joint.get(label, match.phrase.words) != match.phrase.words
-            for _, label, match in said[key]
-        ):
-            placements[key].is_likeliest = True
-            break
-    for key in ranked[:1]:
+    for key in _likeliest(ranked, said):
         placements[key].is_likeliest = True
     return {key: placements[key] for key in ranked}
+
+
+def _likeliest(ranked: list[str], said: Mapping[str, list[_Saying]]) -> list[str]:
+    """The first purpose, and the next one that a label joins to it, as "Venue and Hotels" does."""
+    if not ranked:
+        return []
+    joint = {label: match.phrase.words for _, label, match in said[ranked[0]] if match.is_one_of_several}
+    for key in ranked[1:]:
+        for _, label, match in said[key]:
+            if match.is_one_of_several and joint.get(label, match.phrase.words) != match.phrase.words:
+                return [ranked[0], key]
+    return ranked[:1]

@@ -46,9 +46,12 @@ class Topic:
         ranked = sorted(self.members, key=lambda placement: placement.confidence)
         return sum({placement.section.site: min(placement.confidence, 1) for placement in ranked}.values())
 
-    def is_shared(self) -> bool:
+    def counted(self) -> "Topic":
         """Links to other hosts count only for a known purpose: else what sites share that way is a sponsor's logo."""
-        counted = Topic(members=[one for one in self.members if self.purpose or one.section.kind != "external"])
+        return Topic(members=[one for one in self.members if self.purpose or one.section.kind != "external"])
+
+    def is_shared(self) -> bool:
+        counted = self.counted()
         return len(counted.sites()) >= 2 and counted.support() >= MIN_SUPPORT
 
     def withdraw(self) -> None:

@@ -2,14 +2,12 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from webdir.categories.names import DIMENSIONS, main_category
-from webdir.directory.model import Directory, Entry, EntryKind, Folder, ListedSite
+from webdir.directory.model import Directory, Entry, EntryKind, Folder, ListedSite, preorder, site_pages
 
-T = TypeVar("T")
 Kinds = tuple[str, ...]
 """A page's main category in each dimension, with "" where it has none."""
 
@@ -126,7 +124,7 @@ class Catalog:
 
 def _site_view(site: ListedSite, position: int) -> SiteView:
     view = SiteView(site, position, file_key(site.id))
-    for page, _ in preorder(site.tree, lambda page: page.children):
+    for page in site_pages(site.tree):
         view.pages[page.url] = PageView(page.url, page.title, view, kinds_of(page.categories), labels=page.labels)
     return view
 
@@ -144,15 +142,6 @@ def _file(entry: Entry, site: SiteView, folder: FolderView) -> None:
 
 def kinds_of(categories: Mapping[str, str | None]) -> Kinds:
     return tuple(main_category(categories.get(dimension) or "") for dimension in DIMENSIONS)
-
-
-def preorder(roots: Sequence[T], children: Callable[[T], Sequence[T]]) -> Iterator[tuple[T, int]]:
-    """Every node with its depth. It does not recurse, since a chain of "next" links makes a very deep tree."""
-    stack = [(root, 0) for root in reversed(roots)]
-    while stack:
-        node, depth = stack.pop()
-        yield node, depth
-        stack += [(child, depth + 1) for child in reversed(children(node))]
 
 
 def file_key(text: str) -> str:

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from webdir.publish.html.catalog import Catalog, PageView, SiteView, preorder
+from webdir.directory.model import preorder
+from webdir.publish.html.catalog import Catalog, PageView, SiteView
 from webdir.publish.html.writer import Writer, by_count
 
 SITES_PER_PAGE = 100

@@ -11,11 +11,10 @@ from typing import Any
 
 import jinja2
 
-from webdir.directory.model import Directory
+from webdir.directory.model import Directory, walk
 from webdir.errors import WebdirError
 from webdir.files import check_keys, read_text, read_toml
-from webdir.publish.html.catalog import preorder
-from webdir.text.words import JAPANESE
+from webdir.text.words import JAPANESE, KANA
 
 SHIPPED_PREFIX = "webdir/"
 """Names a shipped template even where the user has replaced it, so that theirs can extend it."""
@@ -23,12 +22,12 @@ SHIPPED_PREFIX = "webdir/"
 _NOT_PUBLISHED = {"hits.html", "report.html"}
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _JAPANESE = re.compile(f"[{JAPANESE}]")
-_KANA = re.compile("[ぁ-ヺ]")
+_KANA = re.compile(f"[{KANA}]")
 
 
 def language_of(directory: Directory) -> str:
     """Japanese where most names are. Kana, in them or in a title, tell it from Chinese."""
-    names = [folder.name for folder, _ in preorder(directory.folders, lambda folder: folder.folders)]
+    names = [folder.name for folder, _ in walk(directory.folders)]
     names = names or [site.name for site in directory.sites]
     if sum(bool(_JAPANESE.search(name)) for name in names) * 2 <= len(names):
         return "en"
