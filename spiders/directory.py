@@ -15,6 +15,7 @@ from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
 from webdir.crawl import responses
+from webdir.crawl.arguments import check_arguments, check_feeds
 from webdir.crawl.choice import SiteFinder
 from webdir.crawl.defaults import apply_defaults
 from webdir.crawl.frontier import Visit
@@ -62,6 +63,8 @@ class DirectorySpider(Spider):
         spider, settings = super().from_crawler(crawler, *args, **kwargs), crawler.settings
         # Not in update_settings: `scrapy crawl` copies the project's component lists over what is set there.
         apply_defaults(settings)
+        check_arguments(spider, kwargs)
+        check_feeds(spider)
         sites = ",".join(spider.sites) if isinstance(spider.sites, list | tuple) else spider.sites
         arguments = {"WEBDIR_SITES": sites, "WEBDIR_ONLY": spider.only}
         options = Options.from_settings({**settings, **{name: value for name, value in arguments.items() if value}})

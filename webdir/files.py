@@ -1,10 +1,13 @@
-"""Reading the small files that users write: site lists, curation, rules, vocabularies."""
+"""The files that users name: reading the small ones that they write, and checking where to write."""
 
 import difflib
+import errno
+import os
 import re
 import tomllib
 from collections.abc import Collection, Mapping
 from importlib.resources.abc import Traversable
+from pathlib import Path
 from typing import Any
 
 from charset_normalizer import from_bytes
@@ -38,6 +41,14 @@ def read_toml(path: Traversable) -> dict[str, Any]:
         place = re.search(r"\(at line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1][:120] if place else ""
         raise WebdirError(f"{path} is not valid TOML: {error}" + (f": {line!r}" if line else "")) from error
+
+
+def require_writable(folder: Path) -> None:
+    """Raises OSError unless the folder, or the place where it would be made, takes new files."""
+    nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        code = errno.EACCES if nearest.is_dir() else errno.ENOTDIR
+        raise OSError(code, os.strerror(code))
 
 
 def check_format(version: object, known: int, path: object) -> None:

@@ -21,6 +21,9 @@ from tests.support.system import wait_for
         ("{url}", ["-s", "WEBDIR_METHOD=magic", "--nolog"], "WEBDIR_METHOD must be"),
         ("{url}", ["-s", "DOWNLOAD_DELAY=1s"], "DOWNLOAD_DELAY must be a number, not '1s'"),
         ("{url}", ["-s", "ROBOTSTXT_OBEY=no"], "ROBOTSTXT_OBEY must be 1 or 0, not 'no'"),
+        ("{url}", ["-a", "onyl=a.test"], "unknown argument 'onyl' (did you mean 'only'?)"),
+        ("{url}", ["-a", "max-pages=3"], "give -s WEBDIR_MAX_PAGES=..."),
+        ("{url}", ["-a", "WEBDIR_METHOD=anchor"], "give -s WEBDIR_METHOD=..."),
         ("{url}", ["-L", "info"], "LOG_LEVEL must be DEBUG, INFO,"),
         ("", ["-s", "FORCE_CRAWLER_PROCESS=1"], "name the sites to crawl"),
     ],
@@ -31,6 +34,24 @@ def test_bad_input_is_refused_before_anything_is_fetched_or_overwritten(serve, p
     assert not server.requests
     assert not project.store.exists()
     assert feed.read_text() == "last month's"
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("folder.jsonl", "it is a folder"), ("file/new/pages.jsonl", "Not a directory")]
+)
+def test_a_feed_that_cannot_be_written_is_refused_before_anything_is_fetched(serve, project, name, cause):
+    server, place = serve(), project.write("file", "").parent
+    (place / "folder.jsonl").mkdir()
+    error = project.scrapy_crawl(server.url(), "-O", place / name).error()
+    assert error == f"Error: cannot write the feed {place / name}: {cause}"
+    assert not server.requests
+
+
+def test_arguments_that_others_may_read_are_let_through(serve, project, tmp_path):
+    server = serve({"/": html("Home")})
+    arguments = ("-a", "site=physics", "-a", "customer=7", "-O", tmp_path / "new" / "%(site)s.jsonl")
+    project.scrapy_crawl(server.url(), *arguments).check()
+    assert json.loads((tmp_path / "new" / "physics.jsonl").read_text())["title"] == "Home"
 
 
 def test_when_no_site_answers_both_commands_fail_and_say_why(serve, project):

@@ -17,6 +17,7 @@ from pathlib import Path, PurePosixPath
 from filelock import FileLock, Timeout
 
 from webdir.errors import WebdirError
+from webdir.files import require_writable
 from webdir.publish.folder_state import MANIFEST, STATE, read_state, write_state
 from webdir.publish.folder_swap import exchange
 
@@ -122,14 +123,6 @@ class OutputFolder:
             raise WebdirError(f"another job has been publishing to {self._given} for too long") from error
         except OSError as error:
             raise WebdirError(f"cannot publish to {self._given}: {error.strerror or error}") from error
-
-
-def require_writable(folder: Path) -> None:
-    """Raises OSError unless the folder, or the place where it would be made, takes new files."""
-    nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        code = errno.EACCES if nearest.is_dir() else errno.ENOTDIR
-        raise OSError(code, os.strerror(code))
 
 
 def _manifest(folder: Path) -> set[str]:
