@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable
 from dataclasses import fields
-from difflib import get_close_matches
 from inspect import signature
 from pathlib import Path
 from urllib.parse import urlparse
@@ -13,6 +12,7 @@ from w3lib.url import file_uri_to_path
 
 from webdir.errors import WebdirError
 from webdir.files import require_writable
+from webdir.hints import did_you_mean
 from webdir.options import PREFIX, Options
 
 ARGUMENTS = ("sites", "only")
@@ -25,8 +25,8 @@ def check_arguments(spider: Spider, names: Iterable[str]) -> None:
         if hasattr(type(spider), name) or name in signature(type(spider)).parameters or f"%({name})" in feeds:
             continue
         plain = name.upper().replace("-", "_").removeprefix(PREFIX).lower()
-        if close := get_close_matches(plain, ARGUMENTS, n=1, cutoff=0.75):
-            raise WebdirError(f"unknown argument {name!r} (did you mean {close[0]!r}?)")
+        if hint := did_you_mean(plain, {known: known for known in ARGUMENTS}, cutoff=0.75):
+            raise WebdirError(f"unknown argument {name!r}{hint}")
         if plain in (field.name for field in fields(Options)):
             raise WebdirError(f"{name!r} is a setting, not an argument: give -s {PREFIX}{plain.upper()}=...")
 

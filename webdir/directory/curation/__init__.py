@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from webdir.directory.curation.catalogue import Catalogue
 from webdir.directory.curation.folders import FolderTree
-from webdir.directory.curation.hints import did_you_mean
 from webdir.directory.curation.pages import PagePlans
 from webdir.directory.curation.rules import Curation
 from webdir.directory.model import Directory, walk
+from webdir.hints import did_you_mean
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from unicodedata import normalize
 
-from webdir.directory.curation.hints import did_you_mean
 from webdir.directory.curation.rules import FolderRule, OrderRule
 from webdir.directory.ledger import follow
 from webdir.directory.ledger_ids import chosen_id
 from webdir.directory.model import Folder, walk
+from webdir.hints import did_you_mean
 from webdir.text.phrases import bare
 
 

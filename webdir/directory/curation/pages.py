@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from webdir.directory.curation.addresses import Pattern
 from webdir.directory.curation.catalogue import Catalogue
 from webdir.directory.curation.folders import FolderTree
-from webdir.directory.curation.hints import did_you_mean
 from webdir.directory.curation.rules import PageRule
 from webdir.directory.model import Directory, Entry, Folder, ListedSite, SitePage, site_pages, walk
+from webdir.hints import did_you_mean
 
 _QUOTED = re.compile("“(.*?)”")
 
