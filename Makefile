@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint
+.PHONY: demo test quick lint
 
 demo: $(READY)
 	$(BIN)/python examples/demo.py
@@ -10,10 +10,14 @@ demo: $(READY)
 test: $(READY)
 	$(BIN)/pytest --numprocesses=auto
 
+quick: $(READY)
+	$(BIN)/pytest --numprocesses=auto -m "not slow"
+
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict webdir spiders pipelines
+	$(BIN)/lint-imports --no-cache
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,5 +1,8 @@
-"""For `scrapyd-deploy`, which would otherwise write a setup.py that leaves out the templates. See pyproject.toml."""
+"""The packages to install. All else is in pyproject.toml.
 
-from setuptools import setup
+`scrapyd-deploy` needs this file too, or it would write one that leaves out the templates.
+"""
 
-setup()
+from setuptools import find_packages, setup
+
+setup(packages=[*find_packages(include=["webdir*"]), "webdir.pipelines", "webdir.spiders", "webdir.templates"])

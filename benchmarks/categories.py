@@ -16,7 +16,7 @@ from urllib.parse import urlsplit
 
 from webdir.categories import Rule, RuleBase
 from webdir.categories.rule import parse_rule
-from webdir.categories.url import parse_server
+from webdir.categories.url_parts import parse_server
 
 BULK = Path(__file__).resolve().parents[2] / "shared" / "urls" / "bulk.txt.xz"
 CHUNK = 5_000

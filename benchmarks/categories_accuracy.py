@@ -15,11 +15,11 @@ from typing import NamedTuple
 from tldextract import TLDExtract
 
 from webdir.categories import RuleBase
-from webdir.categories.senses import learning
-from webdir.categories.senses.examples import Example
-from webdir.categories.senses.induction import induce
-from webdir.categories.terms import has_term
-from webdir.categories.url import parse_url
+from webdir.categories.tokens import has_term
+from webdir.categories.url_parts import parse_url
+from webdir.urltools.senses import learning
+from webdir.urltools.senses.examples import Example
+from webdir.urltools.senses.induction import induce
 
 URLS = Path(__file__).resolve().parents[2] / "shared" / "urls"
 SETS = (

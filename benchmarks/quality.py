@@ -20,10 +20,10 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from webdir.crawls import read_sites
-from webdir.directory.graph import settle
-from webdir.sitelist import read_site_list
-from webdir.store import Store
+from webdir.analysis.graph import settle
+from webdir.sites.lists import read_site_list
+from webdir.store.database import Store
+from webdir.store.selection import read_sites
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 WEBDIR = Path(sys.executable).with_name("webdir")

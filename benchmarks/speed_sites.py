@@ -13,11 +13,11 @@ from dataclasses import dataclass, field
 from itertools import accumulate, product
 from pathlib import Path
 
-from webdir.crawl.extract import EXTRACTOR_VERSION
+from webdir.extract.document import EXTRACTOR_VERSION
 from webdir.page import Link, Page
-from webdir.runs import Fetch
-from webdir.sitelist import read_site_list
-from webdir.store import Store
+from webdir.sites.lists import read_site_list
+from webdir.store.database import Store
+from webdir.store.records import Fetch
 
 TIME = "2025-01-01T00:00:00.000+00:00"
 PER_INDEX = 20

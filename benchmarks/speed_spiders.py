@@ -68,8 +68,8 @@ class Fetch(Spider):
 def directory_spider(urls, folder):
     from webdir.spiders.directory import DirectorySpider
 
-    from webdir.crawl.close import CloseHook
-    from webdir.process import tune_process
+    from webdir.crawl.extensions.close import CloseHook
+    from webdir.helpers.process import tune_process
 
     tune_process()
     settings = {"WEBDIR_SITES": urls, "WEBDIR_STORE": folder / "crawl.sqlite", "WEBDIR_OUTPUT": folder / "site"}

@@ -3,8 +3,8 @@
 from typing import Any
 
 from webdir import urls
+from webdir.analysis.super_sub import folder_relation, is_super_sub
 from webdir.page import FOLLOWED, Page, Relation
-from webdir.pairs import folder_relation, is_super_sub
 
 
 class SuperSubPipeline:

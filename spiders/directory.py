@@ -23,19 +23,19 @@ from webdir.crawl.job import Job, stopping_on_error
 from webdir.crawl.logs import shorten_refusals
 from webdir.crawl.meta import ERRAND, RENDER, RESUMED
 from webdir.crawl.responses import Answer
-from webdir.crawl.site_run import SiteRun
+from webdir.crawl.site_crawler import SiteCrawler
 from webdir.errors import WebdirError
 from webdir.options import Options
 from webdir.page import Page
-from webdir.runs import Fetch, now
-from webdir.sitelist import read_site_list
-from webdir.sites import Site
+from webdir.sites.lists import read_site_list
+from webdir.sites.site import Site
+from webdir.store.records import Fetch, now
 
 
 class _Errand(NamedTuple):
     """A request under way. Its meta holds only a key to this, since a scheduler may serialise it."""
 
-    site: SiteRun
+    site: SiteCrawler
     visit: Visit
     resumed: Answer | None
     cached: Answer | None
@@ -70,7 +70,7 @@ class DirectorySpider(Spider):
         options = Options.from_settings({**settings, **{name: value for name, value in arguments.items() if value}})
         listed = _listed_sites(options, settings)
         if any(site.render for site in listed):
-            from webdir.crawl.render import enable_rendering
+            from webdir.crawl.middlewares.render import enable_rendering
 
             enable_rendering(settings)
         spider.job = Job(listed, _source(listed, options, settings), options)
@@ -105,7 +105,7 @@ class DirectorySpider(Spider):
         while site := self.job.open_next_site():
             self._request_more(site)
 
-    def _request_more(self, site: SiteRun) -> None:
+    def _request_more(self, site: SiteCrawler) -> None:
         # Straight to the engine: the frontier has done the spider middlewares' work of depth, length and repeats.
         while visit := site.next_visit(max(1, self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))):
             resumed = site.history.resumed(visit.url)

@@ -15,7 +15,7 @@ MODULES = {
 
 
 def test_every_package_goes_into_the_wheel():
-    assert {name.rpartition(".")[0] for name in MODULES} == set(SETUPTOOLS["packages"])
+    assert [path for path in MODULES.values() if not path.with_name("__init__.py").exists()] == []
 
 
 # Not by --doctest-modules, which would import spiders/ and pipelines/ a second time under those names.

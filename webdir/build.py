@@ -1,30 +1,31 @@
 """Stores in, published folder out. The close hook and `webdir build` both come here."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from webdir.analysis.listing import list_site
+from webdir.analysis.stages import AnalysedSite, study
 from webdir.categories import RuleBase
-from webdir.crawls import read_sites
 from webdir.directory.curation import curate
-from webdir.directory.curation.catalogue import Catalogue
+from webdir.directory.curation.file_format import read_curation
 from webdir.directory.curation.rules import Curation
-from webdir.directory.curation.syntax import read_curation
+from webdir.directory.curation.targets import RuleTargets
 from webdir.directory.ledger import Ledger
-from webdir.directory.listing import list_site
 from webdir.directory.model import Directory, Folder
 from webdir.directory.purpose import PurposeMethod
 from webdir.directory.snippets import add_snippets
-from webdir.directory.study import SiteStudy, study
 from webdir.directory.tagging import tag
 from webdir.errors import WebdirError
 from webdir.options import Options
 from webdir.publish.exports import write_exports
-from webdir.publish.folder import OutputFolder
 from webdir.publish.folder_state import LEDGER, read_state, write_state
 from webdir.publish.html import check_theme, write_site
+from webdir.publish.output_folder import OutputFolder
 from webdir.publish.report import check_report_path, write_report
 from webdir.publish.report.changes import read_published
 from webdir.publish.report.findings import Review
+from webdir.store.selection import read_sites
 from webdir.text.phrases import StopPhrases
 
 
@@ -62,11 +63,14 @@ class Build:
     def _draft(self, stores: Sequence[Path], ledger: Ledger) -> Directory:
         """Everything short of publishing. It brings the ledger up to date and writes the review report."""
         curation = self._curation()
-        sites = [study(crawl, self._stop) for crawl in read_sites(stores, curation)]
+        sites = []
+        for stored in read_sites(stores, curation.accepted):
+            stored.site = replace(stored.site, name=curation.site_name(stored.site))
+            sites.append(study(stored, self._stop))
         if not any(site.graph.nodes for site in sites):
             raise WebdirError(f"{', '.join(map(str, stores))}: no site has a complete run")
         directory = Directory(self._options.method, [list_site(site) for site in sites], self._folders(sites))
-        catalogue = Catalogue(sites)
+        catalogue = RuleTargets(sites)
         ledger.is_curated = curation != Curation()
         ledger.identify(directory.folders)
         curated = curate(directory, curation, catalogue, ledger.aliases)
@@ -76,7 +80,7 @@ class Build:
         write_report(Review(directory, catalogue, curated, read_published(self._output.path)), self._options)
         return directory
 
-    def _folders(self, sites: list[SiteStudy]) -> list[Folder]:
+    def _folders(self, sites: list[AnalysedSite]) -> list[Folder]:
         if self._options.method == "anchor":
             from webdir.directory.anchor import anchor_folders  # SciPy takes a second to import
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from webdir.errors import WebdirError
-from webdir.files import check_keys
+from webdir.helpers.toml_tables import check_keys
 
 PREFIX = "WEBDIR_"
 METHODS = ("purpose", "anchor")

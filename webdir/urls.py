@@ -6,7 +6,7 @@ from urllib.parse import quote, unquote
 
 from ada_url import URL
 
-from webdir.conventions import URLS
+from webdir.helpers.conventions import URLS
 
 MAX_URL_LENGTH = 2000
 

@@ -9,7 +9,7 @@ from tests.anchor import brute_force
 from webdir.directory.anchor.clusters import cluster_pairs
 from webdir.directory.anchor.hierarchy import integrate
 from webdir.directory.anchor.similarity import ONE, Similarities
-from webdir.directory.names import directory_name
+from webdir.directory.shared_name import directory_name
 
 seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
 

@@ -8,7 +8,7 @@ from webdir.directory.anchor.clusters import cluster_pairs
 from webdir.directory.anchor.crowds import CROWD
 from webdir.directory.anchor.hierarchy import integrate
 from webdir.directory.anchor.similarity import ONE, Similarities
-from webdir.directory.names import directory_name
+from webdir.directory.shared_name import directory_name
 
 
 def label(text):

@@ -5,12 +5,12 @@ import random
 import pytest
 
 from tests.support import html, write_store
+from webdir.analysis.stages import study
 from webdir.build import Build
-from webdir.crawls import read_sites
 from webdir.directory.anchor import anchor_folders, clusters
 from webdir.directory.model import walk
-from webdir.directory.study import study
 from webdir.options import Options
+from webdir.store.selection import read_sites
 from webdir.text.phrases import StopPhrases
 
 

@@ -9,9 +9,9 @@ import pytest
 from parsel import Selector
 
 from tests.support import write_store
-from webdir.categories import view
-from webdir.categories.hits import sources
 from webdir.text.cells import safe_cell
+from webdir.urltools import hits_page
+from webdir.urltools.hits import sources
 
 A, B = "https://example.edu/people/", "example.com/login"
 HITS = [{"url": A, "title": "Über, uns"}, {"url": B, "title": "In"}]
@@ -196,7 +196,7 @@ def test_html_groups(webdir, mode, headings):
 
 
 def test_html_limit(webdir, monkeypatch):
-    monkeypatch.setattr(view, "MAX_HITS", 3)
+    monkeypatch.setattr(hits_page, "MAX_HITS", 3)
     assert "at most 3 hits" in webdir("categorize", "-", "--format", "html", stdin=MIXED).stderr
 
 

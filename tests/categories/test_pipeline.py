@@ -9,7 +9,7 @@ from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from webdir.pipelines.categories import CategoryPipeline
 
-from webdir.crawl.extract import extract_page
+from webdir.extract.document import extract_page
 
 URL = "https://example.edu/people/"
 CATEGORIES = {"bibliographic": "people-list", "sphere": "academic", "technological": None}

@@ -4,10 +4,10 @@ import pytest
 
 from webdir.categories import RuleBase
 from webdir.categories.rule import parse_rule
-from webdir.categories.senses.examples import Example, ExampleFile
-from webdir.categories.senses.induction import Case, induce
-from webdir.categories.senses.learning import learn
-from webdir.categories.senses.predicates import Predicate, describe
+from webdir.urltools.senses.examples import Example, ExampleFile
+from webdir.urltools.senses.induction import Case, induce
+from webdir.urltools.senses.learning import learn
+from webdir.urltools.senses.predicates import Predicate, describe
 
 URLS = "a.de/mag/1\nb.de/the-mag\nc.de/magic\nd.de/OldMag\n"
 MAPS = ("--map", "magazine=article/magazine", "--map", "magnet=none")

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from benchmarks import categories_accuracy as accuracy
-from webdir.categories.names import CATEGORIES, main_category
+from webdir.categories.dimensions import CATEGORIES, main_category
 from webdir.categories.rule import DEFAULT_SALIENCE, KEYS, read_rules
-from webdir.categories.senses import learning
+from webdir.urltools.senses import learning
 
 PAPER = accuracy.URLS.parent / "papers" / "svatek-berka-url-categorisation.txt"
 DOCS = Path(__file__).parents[2] / "docs"

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from tldextract import TLDExtract
 
 from webdir.categories.facts import all_facts
-from webdir.categories.terms import split_terms, squeeze
-from webdir.categories.url import MAX_URL_LENGTH, parse_server, parse_url
+from webdir.categories.tokens import split_terms, squeeze
+from webdir.categories.url_parts import MAX_URL_LENGTH, parse_server, parse_url
 from webdir.errors import WebdirError
 
 seeded = settings(derandomize=True, deadline=None, database=None)

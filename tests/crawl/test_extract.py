@@ -2,7 +2,7 @@
 
 import pytest
 
-from webdir.crawl.extract import MAX_TEXT_LENGTH, extract_page
+from webdir.extract.document import MAX_TEXT_LENGTH, extract_page
 
 HOST = "http://a.example"
 URL = f"{HOST}/x/page.html"

@@ -10,11 +10,11 @@ from scrapy.http import Response
 
 from tests.support import Reply, html, site_list
 from webdir.crawl import responses
-from webdir.crawl.extract import MAX_NESTING, extract_page
 from webdir.crawl.frontier import Frontier
-from webdir.crawl.links import MAX_ANCHOR_LENGTH, MAX_LINKS
 from webdir.crawl.responses import MAX_TAGS
-from webdir.sites import Site
+from webdir.extract.document import MAX_NESTING, extract_page
+from webdir.extract.links import MAX_ANCHOR_LENGTH, MAX_LINKS
+from webdir.sites.site import Site
 from webdir.urls import MAX_URL_LENGTH
 
 MB = 2**20

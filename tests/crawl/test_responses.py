@@ -5,8 +5,8 @@ from scrapy.http import Response
 
 from tests.support import html
 from webdir.crawl import responses
-from webdir.runs import Fetch
-from webdir.sites import Site
+from webdir.sites.site import Site
+from webdir.store.records import Fetch
 
 URL = "http://a.test/"
 

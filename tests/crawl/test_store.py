@@ -7,10 +7,10 @@ from contextlib import closing
 import pytest
 
 from tests.support import html, write_store
-from webdir.crawl.extract import extract_page
-from webdir.crawls import read_sites
 from webdir.errors import WebdirError
-from webdir.store import FORMAT, Store
+from webdir.extract.document import extract_page
+from webdir.store.database import FORMAT, Store
+from webdir.store.selection import read_sites
 
 MENU = "<nav>" + "".join(f'<a href="/menu/{n}">Item {n}</a>' for n in range(200)) + "</nav>"
 PAGES = {f"p{n}": html(f"研究 {n}", f"/own/{n}", body=MENU) for n in range(20)}

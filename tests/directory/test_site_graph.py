@@ -4,10 +4,10 @@ import pytest
 from webdir.pipelines.pairs import SuperSubPipeline
 
 from tests.support import html, write_store
-from webdir.crawl.extract import extract_page
-from webdir.crawls import read_sites
-from webdir.directory.graph import UNREACHED, settle
-from webdir.directory.pairs import super_sub_pairs
+from webdir.analysis.graph import UNREACHED, settle
+from webdir.analysis.super_sub import super_sub_pairs
+from webdir.extract.document import extract_page
+from webdir.store.selection import read_sites
 
 START = "http://a.example/"
 

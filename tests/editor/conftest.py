@@ -7,8 +7,9 @@ import pytest
 from parsel import Selector
 
 from tests.support import html, write_store
+from webdir.analysis.sections.section import Folded
 from webdir.build import Build
-from webdir.directory.model import Entry, Folded, Folder
+from webdir.directory.model import Entry, Folder
 from webdir.options import Options
 
 

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from webdir.directory.curation import curate
 from webdir.directory.curation.addresses import Pattern, address
-from webdir.directory.curation.catalogue import Catalogue
+from webdir.directory.curation.file_format import lines, read_curation
 from webdir.directory.curation.rules import Curation, FolderRule, OrderRule
-from webdir.directory.curation.syntax import lines, read_curation
+from webdir.directory.curation.targets import RuleTargets
 from webdir.directory.model import Directory, Entry, Folder, walk
 from webdir.errors import WebdirError
 
@@ -175,7 +175,7 @@ def test_no_renames_merges_and_moves_lose_or_repeat_a_page(rules, order):
         return Folder(id_.upper(), id_, [Entry(f"http://a.test/{id_}", "a.test", id_)], list(children))
 
     directory = Directory("", [], [folder("a", folder("b", folder("c")), folder("d")), folder("e", folder("f"))])
-    outcome = curate(directory, Curation(tuple(rules), (OrderRule("rule", tuple(order)),)), Catalogue([]), {})
+    outcome = curate(directory, Curation(tuple(rules), (OrderRule("rule", tuple(order)),)), RuleTargets([]), {})
     folders = [folder for folder, _ in walk(directory.folders)]
     assert sorted(entry.title for folder in folders for entry in folder.entries) == list("abcdef")
     assert len({folder.id for folder in folders} - outcome.merged.keys()) == len(folders)

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from webdir.directory.folder_ids import chosen_id, discovered_id, is_id
 from webdir.directory.ledger import Ledger
-from webdir.directory.ledger_ids import chosen_id, discovered_id, is_id
 from webdir.directory.model import Entry, Folder, walk
 from webdir.errors import WebdirError
 

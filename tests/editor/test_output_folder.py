@@ -10,8 +10,8 @@ from itertools import count
 import pytest
 
 from webdir.errors import WebdirError
-from webdir.publish import folder as module
-from webdir.publish.folder import OutputFolder
+from webdir.publish import output_folder as module
+from webdir.publish.output_folder import OutputFolder
 
 OLD = {"index.html": "old", "folders/a.html": "old", "gone/b.html": "old", "left/c.html": "old"}
 NEW = {"index.html": "new", "folders/a.html": "new", "fresh/d.html": "new"}

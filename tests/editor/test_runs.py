@@ -6,8 +6,8 @@ import pytest
 
 from tests.support import html, write_store
 from webdir.errors import WebdirError
-from webdir.publish.summary import summary
-from webdir.store import Store
+from webdir.publish.closing_table import summary
+from webdir.store.database import Store
 
 
 def pages(count):

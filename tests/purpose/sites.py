@@ -1,11 +1,11 @@
 """Small sites written as menus, and their directory."""
 
 from tests.support import write_store
-from webdir.crawls import read_sites
+from webdir.analysis.stages import study
 from webdir.directory.model import walk
 from webdir.directory.purpose import PurposeMethod
-from webdir.directory.study import study
 from webdir.options import Options
+from webdir.store.selection import read_sites
 from webdir.text.phrases import StopPhrases
 
 

@@ -3,9 +3,9 @@
 import pytest
 
 from tests.purpose.sites import directory, filed, flat, page, site, studies, titles
+from webdir.analysis.sections.finder import find_sections
 from webdir.directory.purpose.kinds import site_kinds
 from webdir.directory.purpose.phrasebook import Phrasebook
-from webdir.directory.purpose.sections import find_sections
 from webdir.directory.purpose.vocabulary import Vocabulary
 from webdir.text.phrases import StopPhrases
 

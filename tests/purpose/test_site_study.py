@@ -6,7 +6,7 @@ import networkx as nx
 import pytest
 
 from tests.purpose.sites import page, studies
-from webdir.directory.outline import _arborescence
+from webdir.analysis.outline import _arborescence
 
 
 def links(*urls):

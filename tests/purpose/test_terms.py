@@ -2,7 +2,7 @@
 
 import pytest
 
-from webdir.directory.purpose.terms import split_compounds, terms
+from webdir.text.label_terms import split_compounds, terms
 
 
 @pytest.mark.parametrize(

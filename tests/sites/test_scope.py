@@ -1,7 +1,7 @@
 import pytest
 
-from webdir.sitelist import read_site_list
-from webdir.sites import Site, SiteIndex
+from webdir.sites.lists import read_site_list
+from webdir.sites.site import Site, SiteIndex
 
 INDEX = SiteIndex(read_site_list("http://a.example/conf,http://a.example/conf/workshop/,http://b.example/index-j.html"))
 

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from webdir.errors import WebdirError
-from webdir.sitelist import read_site_list
-from webdir.sites import Site
+from webdir.sites.lists import read_site_list
+from webdir.sites.site import Site
 
 seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 

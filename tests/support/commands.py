@@ -7,7 +7,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from webdir.crawls import read_sites
+from webdir.store.selection import read_sites
 
 REPOSITORY = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
@@ -82,7 +82,7 @@ class Project:
         return json.loads((self.output / "directory.json").read_text(encoding="utf-8"))
 
     def crawled(self):
-        """What a build would read from the store: a SiteCrawl by site id."""
+        """What a build would read from the store: a StoredSite by site id."""
         return {crawl.site.id: crawl for crawl in read_sites([self.store])}
 
 

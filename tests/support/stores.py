@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from webdir import urls
-from webdir.crawl.extract import EXTRACTOR_VERSION, extract_page
-from webdir.runs import Fetch, now
-from webdir.sitelist import read_site_list
-from webdir.store import Store
+from webdir.extract.document import EXTRACTOR_VERSION, extract_page
+from webdir.sites.lists import read_site_list
+from webdir.store.database import Store
+from webdir.store.records import Fetch, now
 
 
 def write_store(path, sites, *, started=None, outcomes=None, names=None):

@@ -2,7 +2,9 @@
 
 import random
 
-from webdir.directory.model import Directory, Entry, Folded, Folder, ListedSite, SitePage, walk
+from webdir.analysis.listing import ListedSite, SitePage
+from webdir.analysis.sections.section import Folded
+from webdir.directory.model import Directory, Entry, Folder, walk
 
 HOSTILE = '<img src=x onerror="window.ran=1"></script>&amp; {{ 7 * 7 }}'
 PATH_WORDS = ["annual", "report", "seminar", "library", "research", "student", "open", "data", "policy", "summer"]

@@ -8,7 +8,7 @@ import pytest
 from tests.support import Reply, need_module
 from tests.visitor.directories import HOSTILE, small
 from tests.visitor.reading import publish
-from webdir.publish.html.catalog import file_key
+from webdir.publish.html.views import file_key
 
 need_module("playwright")
 need_module("axe_playwright_python")

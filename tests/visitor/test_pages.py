@@ -7,9 +7,12 @@ import pytest
 
 from tests.visitor.directories import HOSTILE, generated, small
 from tests.visitor.reading import pages_of, publish, reachable, read, texts
-from webdir.directory.model import Directory, Entry, Folded, Folder, ListedSite, SitePage, preorder
+from webdir.analysis.listing import ListedSite, SitePage
+from webdir.analysis.sections.section import Folded
+from webdir.directory.model import Directory, Entry, Folder
+from webdir.helpers.trees import preorder
 from webdir.publish.html import writer
-from webdir.publish.html.catalog import file_key
+from webdir.publish.html.views import file_key
 from webdir.publish.html.writer import address
 
 

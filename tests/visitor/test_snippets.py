@@ -1,10 +1,10 @@
 import pytest
 
 from tests.support import html, write_store
-from webdir.crawls import read_sites
+from webdir.analysis.stages import study
 from webdir.directory.model import Directory, Entry, Folder
 from webdir.directory.snippets import MAX_WIDTH, add_snippets
-from webdir.directory.study import study
+from webdir.store.selection import read_sites
 from webdir.text.phrases import StopPhrases
 
 BANNER = "The tenth meeting takes place on 1 June 2030, and we look forward to seeing every one of you there."

@@ -9,7 +9,7 @@ import pytest
 from tests.support import html
 from tests.visitor.directories import small
 from tests.visitor.reading import publish, read, texts
-from webdir.categories.names import CATEGORIES
+from webdir.categories.dimensions import CATEGORIES
 from webdir.directory.model import Directory, Folder
 from webdir.errors import WebdirError
 from webdir.options import Options

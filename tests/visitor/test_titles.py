@@ -3,9 +3,9 @@
 import pytest
 
 from tests.support import html, write_store
-from webdir.crawls import read_sites
-from webdir.directory.study import study
-from webdir.directory.titles import shortened
+from webdir.analysis.stages import study
+from webdir.analysis.titles import shortened
+from webdir.store.selection import read_sites
 from webdir.text.phrases import StopPhrases
 
 LONG = "International Meeting on Rivers, Lakes and Wetlands"

@@ -3,7 +3,7 @@
 The names here are the public interface. The modules beneath are not.
 """
 
-from webdir.categories.names import DIMENSIONS
+from webdir.categories.dimensions import DIMENSIONS
 from webdir.categories.rule import Rule
 from webdir.categories.rulebase import Categories, RuleBase
 

@@ -9,8 +9,8 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from webdir.categories import syntax
-from webdir.categories.terms import fold, split_terms, squeeze, with_compounds
-from webdir.categories.url import Server, Url
+from webdir.categories.tokens import fold, split_terms, squeeze, with_compounds
+from webdir.categories.url_parts import Server, Url
 
 Facts = dict[str, Sequence[str]]
 """Values by field."""

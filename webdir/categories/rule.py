@@ -8,12 +8,13 @@ from difflib import get_close_matches
 from importlib.resources.abc import Traversable
 from typing import Any, NamedTuple
 
+from webdir.categories.dimensions import CATEGORIES, DECISION_ORDER, DIMENSIONS, main_category
 from webdir.categories.facts import CONCEPTS, HOST_LISTS, MEASURES
-from webdir.categories.names import CATEGORIES, DECISION_ORDER, DIMENSIONS, main_category
-from webdir.categories.terms import LONGEST_COMPOUND, fold, squeeze
-from webdir.categories.url import OWNER_KINDS, parse_server
+from webdir.categories.tokens import LONGEST_COMPOUND, fold, squeeze
+from webdir.categories.url_parts import OWNER_KINDS, parse_server
 from webdir.errors import WebdirError
-from webdir.files import check_format, check_keys, read_toml, strings
+from webdir.helpers.toml_tables import check_format, check_keys, strings
+from webdir.helpers.user_files import read_toml
 
 FORMAT = 1
 DEFAULT_SALIENCE = 1000

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from webdir.categories import facts
+from webdir.categories.dimensions import CATEGORIES, DECISION_ORDER, DIMENSIONS, main_category
 from webdir.categories.index import ConditionIndex
-from webdir.categories.names import CATEGORIES, DECISION_ORDER, DIMENSIONS, main_category
 from webdir.categories.rule import Condition, Rule, read_rules
-from webdir.categories.url import parse_url
+from webdir.categories.url_parts import parse_url
 from webdir.errors import WebdirError
 
 _CACHED_PARTS = 4096

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from webdir.categories.names import main_category
+from webdir.categories.dimensions import main_category
 from webdir.page import Link
 
 MIN_LENDERS = 2

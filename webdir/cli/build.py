@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from webdir.cli.settings import build_flags, settings_from
+from webdir.cli.flags import build_flags, settings_from
+from webdir.helpers.messages import show
+from webdir.helpers.process import never_collect_old_objects, tune_process
 from webdir.options import Options
-from webdir.process import never_collect_old_objects, tune_process
-from webdir.terminal import show
 
 
 @click.command()
@@ -28,7 +28,7 @@ def build(stores: tuple[Path, ...], **flags: Any) -> None:
     tune_process()
     never_collect_old_objects()
     from webdir.build import Build
-    from webdir.publish.summary import summary
+    from webdir.publish.closing_table import summary
 
     options = Options.from_settings(settings_from(**flags, store=stores[0]))
     show(summary(Build(options).run(stores), options), sys.stdout)

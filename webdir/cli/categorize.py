@@ -5,11 +5,12 @@ from pathlib import Path
 
 import click
 
-from webdir.categories import DIMENSIONS, RuleBase, output
-from webdir.categories.answers import UNDECIDED, Answer, answer, summarise
-from webdir.categories.url import parse_url
-from webdir.cli.hits import hits_of, rules_option, sources_argument, utf8_stdout
+from webdir.categories import DIMENSIONS, RuleBase
+from webdir.categories.url_parts import parse_url
+from webdir.cli.hit_options import hits_of, rules_option, sources_argument, utf8_stdout
 from webdir.errors import WebdirError
+from webdir.urltools import output
+from webdir.urltools.categorized import UNDECIDED, Answer, answer, summarise
 
 _SUMMARY_WIDTHS = {"mode": 9, "hits": -7, "bibliographic": -13, "sphere": -6, "technological": -13, UNDECIDED: -9}
 
@@ -67,7 +68,7 @@ def categorize(
         out.write("\ufeff")
 
     if style == "html":
-        from webdir.categories.view import render  # The other formats need not wait for Jinja.
+        from webdir.urltools.hits_page import render  # The other formats need not wait for Jinja.
 
         out.writelines(render(answers, "levels" if mode == "separate" else "waterfall"))
     elif summary:

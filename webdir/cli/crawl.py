@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from webdir.cli.settings import build_flags, settings_from
+from webdir.cli.flags import build_flags, settings_from
 
 
 @click.command()

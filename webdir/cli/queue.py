@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from webdir.cli.settings import settings_from
+from webdir.cli.flags import settings_from
+from webdir.helpers.messages import counted
 from webdir.options import Options
-from webdir.terminal import counted
 
 
 @click.command()
@@ -32,7 +32,7 @@ def queue(sites: str, only: tuple[str, ...], stores: tuple[Path, ...], assignmen
 
     from webdir.crawl.choice import SiteFinder, complete_in
     from webdir.crawl.site_queue import SiteQueue
-    from webdir.sitelist import read_site_list
+    from webdir.sites.lists import read_site_list
 
     settings = settings_from(assignments, only=only)
     options, complete = Options.from_settings(settings), complete_in(stores)

@@ -5,14 +5,14 @@ from pathlib import Path
 import click
 
 from webdir.categories import RuleBase
-from webdir.categories.names import DECISION_ORDER
-from webdir.categories.output import printable
+from webdir.categories.dimensions import DECISION_ORDER
 from webdir.categories.rule import check_term
-from webdir.categories.senses import export, learning
-from webdir.categories.senses.examples import UNSURE, Example, ExampleFile, sense_name
-from webdir.categories.senses.predicates import spellings
-from webdir.cli.hits import hits_of_all, rules_option, sources_argument, warn
+from webdir.cli.hit_options import hits_of_all, rules_option, sources_argument, warn
 from webdir.errors import WebdirError
+from webdir.urltools.output import printable
+from webdir.urltools.senses import export, learning
+from webdir.urltools.senses.examples import UNSURE, Example, ExampleFile, sense_name
+from webdir.urltools.senses.predicates import spellings
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _examples_argument = click.argument("path", type=_FILE, metavar="EXAMPLES")

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import click
 
-from webdir.categories import RuleBase, mining, output
-from webdir.cli.hits import hits_of_all, rules_option, sources_argument, utf8_stdout
+from webdir.categories import RuleBase
+from webdir.cli.hit_options import hits_of_all, rules_option, sources_argument, utf8_stdout
 from webdir.errors import WebdirError
+from webdir.urltools import mining, output
 
 
 @click.command()

@@ -11,8 +11,8 @@ from scrapy import Spider
 from w3lib.url import file_uri_to_path
 
 from webdir.errors import WebdirError
-from webdir.files import require_writable
-from webdir.hints import did_you_mean
+from webdir.helpers.destinations import require_writable
+from webdir.helpers.messages import did_you_mean
 from webdir.options import PREFIX, Options
 
 ARGUMENTS = ("sites", "only")

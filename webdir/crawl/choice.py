@@ -6,9 +6,9 @@ from pathlib import Path
 
 from webdir import urls
 from webdir.errors import WebdirError
-from webdir.runs import Run
-from webdir.sites import Site, SiteIndex
-from webdir.store import Store
+from webdir.sites.site import Site, SiteIndex
+from webdir.store.database import Store
+from webdir.store.records import StoredRun
 
 
 class SiteFinder:
@@ -36,7 +36,7 @@ class SiteFinder:
 
 def complete_in(stores: Iterable[Path]) -> set[str]:
     """The ids of the sites whose newest run in any of the stores went on to its end."""
-    runs: list[Run] = []
+    runs: list[StoredRun] = []
     for path in stores:
         with Store(path) as store:
             runs += [run for site in store.listed_sites() for run in store.runs(site.id)[:1]]

@@ -37,9 +37,9 @@ VALUES: dict[str, bool | float | str] = {
 COMPONENTS: dict[str, dict[str, int | None]] = {
     "DOWNLOADER_MIDDLEWARES": {
         "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
-        "webdir.crawl.resume.ResumeMiddleware": 40,
-        "webdir.crawl.robots.RobotsMiddleware": 100,
-        "webdir.crawl.retry_after.RetryAfterMiddleware": 560,
+        "webdir.crawl.middlewares.resume.ResumeMiddleware": 40,
+        "webdir.crawl.middlewares.robots.RobotsMiddleware": 100,
+        "webdir.crawl.middlewares.retry_after.RetryAfterMiddleware": 560,
     },
     # Ahead of a host's pipelines, which were written for other items and may drop or fail on a Page.
     "ITEM_PIPELINES": {
@@ -48,8 +48,8 @@ COMPONENTS: dict[str, dict[str, int | None]] = {
         "webdir.pipelines.store.StorePipeline": -10,
     },
     "EXTENSIONS": {
-        "webdir.crawl.progress.Progress": 500,
-        "webdir.crawl.close.CloseHook": 510,
+        "webdir.crawl.extensions.progress.Progress": 500,
+        "webdir.crawl.extensions.close.CloseHook": 510,
     },
 }
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from webdir.crawl.extract import EXTRACTOR_VERSION
 from webdir.crawl.responses import Answer, conditions
-from webdir.runs import Fetch, Run
-from webdir.sites import Site
-from webdir.store import Store
+from webdir.extract.document import EXTRACTOR_VERSION
+from webdir.sites.site import Site
+from webdir.store.database import Store
+from webdir.store.records import Fetch, StoredRun
 
 RESUME_WITHIN = timedelta(days=7)
 KEEP_UNANSWERED_FOR = timedelta(days=100)
@@ -62,12 +62,12 @@ class History:
         return Answer(fetch, *self._store.pages([fetch]))
 
 
-def resumes(run: Run, site: Site) -> bool:
+def resumes(run: StoredRun, site: Site) -> bool:
     is_alike = run.extractor == EXTRACTOR_VERSION and run.site == site
     return is_alike and not run.closed and _age(run.started) < RESUME_WITHIN
 
 
-def _extraction(run: Run) -> tuple[object, ...]:
+def _extraction(run: StoredRun) -> tuple[object, ...]:
     return run.extractor, run.site.scope, run.site.encoding, run.site.ignore, run.site.render
 
 

@@ -11,13 +11,13 @@ from scrapy.utils.defer import deferred_from_coro
 
 from webdir.crawl.frontier import Visit
 from webdir.crawl.responses import Answer
-from webdir.crawl.site_run import SiteRun
+from webdir.crawl.site_crawler import SiteCrawler
 from webdir.errors import WebdirError
 from webdir.options import Options
 from webdir.page import Page
-from webdir.runs import Fetch, Run
-from webdir.sites import Site, SiteIndex
-from webdir.store import Store
+from webdir.sites.site import Site, SiteIndex
+from webdir.store.database import Store
+from webdir.store.records import Fetch, StoredRun
 
 
 class Job:
@@ -28,13 +28,13 @@ class Job:
         self.options = options
         self.build = None if options.worker else Build(options)
         """Made first, since it checks the user's files and the output folder."""
-        self.finished_runs: list[Run] = []
+        self.finished_runs: list[StoredRun] = []
         self.sites_begun = self.pages = 0
         self.error: WebdirError | None = None
         """Why the job failed."""
         self._next_site = next_site
         self._has_taken_all = False
-        self._open: dict[str, SiteRun] = {}
+        self._open: dict[str, SiteCrawler] = {}
         self._in_pipelines: dict[str, dict[str, Fetch]] = defaultdict(dict)
         """By site and URL, the fetches whose pages have not reached the store yet."""
         self._index = SiteIndex(sites)
@@ -44,7 +44,7 @@ class Job:
     def _with_limit(self, site: Site) -> Site:
         return replace(site, max_pages=site.max_pages or self.options.max_pages)
 
-    def open_next_site(self) -> SiteRun | None:
+    def open_next_site(self) -> SiteCrawler | None:
         while sum(not site.is_over for site in self._open.values()) < self.options.parallel_sites:
             site = self._next_site()
             self._has_taken_all = site is None
@@ -52,11 +52,11 @@ class Job:
                 break
             if site.id not in self._open:  # a queue may hold it twice
                 self.sites_begun += 1
-                self._open[site.id] = SiteRun(self._with_limit(site), self._store, self._index)
+                self._open[site.id] = SiteCrawler(self._with_limit(site), self._store, self._index)
                 return self._open[site.id]
         return None
 
-    def take_in(self, site: SiteRun, visit: Visit, answer: Answer) -> Page | None:
+    def take_in(self, site: SiteCrawler, visit: Visit, answer: Answer) -> Page | None:
         """Returns the item, if it is one. A redirect, failure, duplicate or noindex page is stored at once."""
         is_probe = visit is site.pulse.probe
         site.pulse.feel(answer.fetch)
@@ -76,7 +76,7 @@ class Job:
             self._store.add(site.history.run, fetch, page)
             self.finish_if_over(site)
 
-    def finish_if_over(self, site: SiteRun) -> None:
+    def finish_if_over(self, site: SiteCrawler) -> None:
         if site.is_over and not self._in_pipelines[site.site.id] and not self.error:
             # A worker has no build to wait for, so a site that is queued again is crawled again.
             site.history.run.closed = self.options.worker

@@ -2,7 +2,7 @@
 
 from webdir.crawl.frontier import Visit
 from webdir.crawl.tally import trouble
-from webdir.runs import Fetch
+from webdir.store.records import Fetch
 
 FAILURES_IN_A_ROW = 6
 

@@ -15,11 +15,11 @@ from w3lib.encoding import html_to_unicode
 from webdir import urls
 from webdir.crawl.budget import OverBudgetError, cpu_budget
 from webdir.crawl.defaults import ROBOT_NAME
-from webdir.crawl.extract import extract_page, obey_robots
-from webdir.crawl.markup import squeeze
+from webdir.extract.document import extract_page, obey_robots
+from webdir.extract.markup import squeeze
 from webdir.page import Page
-from webdir.runs import NOT_HTML, PAST_LIMIT, Fetch
-from webdir.sites import Site
+from webdir.sites.site import Site
+from webdir.store.records import NOT_HTML, PAST_LIMIT, Fetch
 
 logger = logging.getLogger(__name__)
 

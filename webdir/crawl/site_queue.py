@@ -9,7 +9,7 @@ from scrapy.settings import BaseSettings
 
 from webdir.crawl.choice import SiteFinder
 from webdir.errors import WebdirError
-from webdir.sites import Site
+from webdir.sites.site import Site
 
 try:
     from redis import RedisError

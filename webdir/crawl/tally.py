@@ -4,7 +4,7 @@ from collections import Counter
 
 from webdir.crawl.responses import TIMED_OUT
 from webdir.page import Page
-from webdir.runs import BLOCKED, PAST_LIMIT, Fetch, Outcome
+from webdir.store.records import BLOCKED, PAST_LIMIT, Fetch, Outcome
 
 Verdict = tuple[Outcome, str]
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from webdir import urls
-from webdir.directory.ledger_ids import digest, discovered_id
+from webdir.directory.folder_ids import digest, discovered_id
 from webdir.directory.model import Folder, walk
 from webdir.text.phrases import bare
 

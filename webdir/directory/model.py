@@ -1,26 +1,10 @@
 """The directory: what the methods make and the publishers show."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Literal, TypeVar
 
-T = TypeVar("T")
-
-EntryKind = Literal["page", "document", "external", "section"]
-FoldReason = Literal["translation", "duplicate", "item"]
-SiteStatus = Literal["complete", "limit", "stale", "failed"]
-"""`stale`: its last crawl failed, so its pages are from an earlier one. `failed`: it has no pages at all."""
-
-
-@dataclass(slots=True)
-class Folded:
-    """A page that stands beneath an entry, not beside it."""
-
-    url: str
-    title: str
-    reason: FoldReason
-    language: str = ""
-    aliases: list[str] = field(default_factory=list)
+from webdir.analysis.listing import ListedSite
+from webdir.analysis.sections.section import EntryKind, Folded
 
 
 @dataclass(slots=True)
@@ -55,36 +39,6 @@ class Folder:
     """Pages that came close but were too doubtful to file. They are for the editor, and are not published."""
 
 
-@dataclass(slots=True, eq=False)
-class SitePage:
-    """A page in its own site's tree."""
-
-    url: str
-    title: str
-    categories: dict[str, str | None] = field(default_factory=dict)
-    children: list["SitePage"] = field(default_factory=list)
-    labels: list[str] = field(default_factory=list)
-    """What its site's links call it, where that is not its title. Visitors may search for these too."""
-
-
-@dataclass(slots=True)
-class ListedSite:
-    id: str
-    name: str
-    url: str
-    status: SiteStatus = "complete"
-    note: str = ""
-    """Why the status is not `complete`, or what was cut off."""
-    crawled: str = ""
-    """The day on which the published pages were crawled, as YYYY-MM-DD."""
-    pages: int = 0
-    links: int = 0
-    pairs: int = 0
-    failures: int = 0
-    tree: list[SitePage] = field(default_factory=list)
-    """Every crawled page that may be published, once, filed or not."""
-
-
 @dataclass(slots=True)
 class Directory:
     method: str
@@ -101,17 +55,3 @@ def walk(folders: Iterable[Folder], above: tuple[Folder, ...] = ()) -> Iterator[
     for folder in folders:
         yield folder, above
         yield from walk(folder.folders, (*above, folder))
-
-
-def preorder(roots: Sequence[T], children: Callable[[T], Sequence[T]]) -> Iterator[tuple[T, int]]:
-    """Every node with its depth. It does not recurse, since a chain of "next" links makes a very deep tree."""
-    stack = [(root, 0) for root in reversed(roots)]
-    while stack:
-        node, depth = stack.pop()
-        yield node, depth
-        stack += [(child, depth + 1) for child in reversed(children(node))]
-
-
-def site_pages(tree: Sequence[SitePage]) -> Iterator[SitePage]:
-    """Every page of a site's tree, parents before their children."""
-    return (page for page, _ in preorder(tree, lambda page: page.children))

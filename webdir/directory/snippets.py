@@ -10,10 +10,10 @@ from importlib.resources import files
 from itertools import groupby
 
 from webdir import urls
-from webdir.directory.graph import SiteGraph
+from webdir.analysis.graph import SiteGraph
+from webdir.analysis.stages import AnalysedSite
+from webdir.analysis.titles import shortened, without_anchor_mark
 from webdir.directory.model import Directory, Entry, Folder, walk
-from webdir.directory.study import SiteStudy
-from webdir.directory.titles import shortened, without_anchor_mark
 from webdir.text.phrases import bare, shipped_phrases
 from webdir.text.words import HANGUL, JAPANESE
 
@@ -36,7 +36,7 @@ class _Cue:
     lines: re.Pattern[str]
 
 
-def add_snippets(directory: Directory, sites: Iterable[SiteStudy]) -> None:
+def add_snippets(directory: Directory, sites: Iterable[AnalysedSite]) -> None:
     texts = {site.graph.id: _SiteText(site.graph) for site in sites}
     folders = [folder for folder, _ in walk(directory.folders)]
     placements = Counter(entry.url for folder in folders for entry in folder.entries)

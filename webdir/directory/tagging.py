@@ -1,12 +1,13 @@
 """What is added to each published URL, whichever method or rule placed it."""
 
 from webdir import urls
+from webdir.analysis.listing import site_pages
+from webdir.analysis.stages import AnalysedSite
 from webdir.categories import RuleBase
-from webdir.directory.model import Directory, site_pages, walk
-from webdir.directory.study import SiteStudy
+from webdir.directory.model import Directory, walk
 
 
-def tag(directory: Directory, sites: list[SiteStudy], rules: RuleBase) -> None:
+def tag(directory: Directory, sites: list[AnalysedSite], rules: RuleBase) -> None:
     """Fill in aliases, and categories by the rules of this build, which may not be those of the crawl."""
     nodes = {node.url: node for site in sites for node in site.graph.nodes}
     known: dict[str, dict[str, str | None]] = {}

@@ -8,8 +8,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from webdir.analysis.sections.section import Folded
 from webdir.categories import DIMENSIONS
-from webdir.directory.model import Directory, Entry, Folded, Folder, walk
+from webdir.directory.model import Directory, Entry, Folder, walk
 from webdir.text.cells import safe_cell
 
 FORMAT = 1

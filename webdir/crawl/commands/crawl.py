@@ -9,10 +9,10 @@ from scrapy.commands import crawl
 from scrapy.exceptions import UsageError
 from twisted.internet.defer import Deferred
 
-from webdir.crawl import close
+from webdir.crawl.extensions import close
 from webdir.crawl.job import job_of
 from webdir.errors import WebdirError
-from webdir.process import tune_process
+from webdir.helpers.process import tune_process
 
 
 class Command(crawl.Command):

@@ -7,13 +7,13 @@ Pages, pairs and directories are numbered in URL order, and every tie goes to th
 from collections import Counter
 from dataclasses import dataclass
 
+from webdir.analysis.graph import Node
+from webdir.analysis.stages import AnalysedSite
+from webdir.analysis.super_sub import super_sub_pairs
 from webdir.directory.anchor.clusters import Pair, cluster_pairs
 from webdir.directory.anchor.hierarchy import integrate
-from webdir.directory.graph import Node
 from webdir.directory.model import Entry, Folder
-from webdir.directory.names import directory_name
-from webdir.directory.pairs import super_sub_pairs
-from webdir.directory.study import SiteStudy
+from webdir.directory.shared_name import directory_name
 from webdir.options import Options
 from webdir.text.phrases import StopPhrases
 from webdir.text.words import morphemes, nouns
@@ -22,7 +22,7 @@ from webdir.text.words import morphemes, nouns
 @dataclass(slots=True)
 class _AnchoredPage:
     node: Node
-    site: SiteStudy
+    site: AnalysedSite
     anchors: dict[str, int]
     """How many pages link to it with each text, the usual text first. Stop phrases are left out."""
     title: str = ""
@@ -33,7 +33,7 @@ class _AnchoredPage:
         return Entry(self.node.url, self.site.graph.id, self.title, evidence=[evidence])
 
 
-def anchor_folders(sites: list[SiteStudy], options: Options, stop: StopPhrases) -> list[Folder]:
+def anchor_folders(sites: list[AnalysedSite], options: Options, stop: StopPhrases) -> list[Folder]:
     pages, pairs = _paired_pages(sites, stop)
     labels = [frozenset(filter(None, map(nouns, page.anchors))) for page in pages]
     clusters = cluster_pairs(pairs, labels, options.anchor_alpha, options.anchor_linkage)
@@ -54,7 +54,7 @@ def anchor_folders(sites: list[SiteStudy], options: Options, stop: StopPhrases) 
     return roots
 
 
-def _paired_pages(sites: list[SiteStudy], stop: StopPhrases) -> tuple[list[_AnchoredPage], list[Pair]]:
+def _paired_pages(sites: list[AnalysedSite], stop: StopPhrases) -> tuple[list[_AnchoredPage], list[Pair]]:
     pairs = {site: super_sub_pairs(site.graph) for site in sites}
     site_of = {node: site for site in sites for pair in pairs[site] for node in pair}
     nodes = sorted(site_of, key=lambda node: (node.url, node.site))
@@ -63,7 +63,7 @@ def _paired_pages(sites: list[SiteStudy], stop: StopPhrases) -> tuple[list[_Anch
     return pages, sorted((number[sup], number[sub]) for site in sites for sup, sub in pairs[site])
 
 
-def _anchors(node: Node, site: SiteStudy, stop: StopPhrases) -> dict[str, int]:
+def _anchors(node: Node, site: AnalysedSite, stop: StopPhrases) -> dict[str, int]:
     is_start = node in site.graph.starts
     ranked = sorted(node.anchors.items(), key=lambda anchor: (-anchor[1], anchor[0]))
     return {text: count for text, count in ranked if not stop.drops(text, to_start_page=is_start)}

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from webdir.directory.curation.catalogue import Catalogue
-from webdir.directory.curation.folders import FolderTree
-from webdir.directory.curation.pages import PagePlans
+from webdir.directory.curation.folder_rules import FolderTree
+from webdir.directory.curation.page_rules import PagePlans
 from webdir.directory.curation.rules import Curation
+from webdir.directory.curation.targets import RuleTargets
 from webdir.directory.model import Directory, walk
-from webdir.hints import did_you_mean
+from webdir.helpers.messages import did_you_mean
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,7 @@ class Outcome:
     """Every id that the draft or the rules have, published or not."""
 
 
-def curate(directory: Directory, curation: Curation, catalogue: Catalogue, aliases: Mapping[str, str]) -> Outcome:
+def curate(directory: Directory, curation: Curation, catalogue: RuleTargets, aliases: Mapping[str, str]) -> Outcome:
     """Change the directory in place. A rule that cannot be applied adds a line to its `warnings`."""
     warn = directory.warnings.append
     for rule in curation.sites:

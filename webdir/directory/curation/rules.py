@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from webdir import urls
 from webdir.directory.curation.addresses import Pattern, typed_url
-from webdir.sites import Site
+from webdir.sites.site import Site
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,16 +3,16 @@
 from collections import Counter
 from statistics import median
 
+from webdir.analysis.sections.finder import find_sections
+from webdir.analysis.sections.navigation import IN_MENU
+from webdir.analysis.sections.section import Section, SiteSections
+from webdir.analysis.stages import AnalysedSite
 from webdir.directory.model import Entry, Folder
 from webdir.directory.purpose.filing import file_sections
 from webdir.directory.purpose.naming import catch_all, named
-from webdir.directory.purpose.navigation import IN_MENU
-from webdir.directory.purpose.section import Section, SiteSections
-from webdir.directory.purpose.sections import find_sections
 from webdir.directory.purpose.topic import Placement, Topic, limit_repeats
 from webdir.directory.purpose.tree import Tree
 from webdir.directory.purpose.vocabulary import Vocabulary
-from webdir.directory.study import SiteStudy
 from webdir.options import Options
 from webdir.text.phrases import StopPhrases
 
@@ -25,7 +25,7 @@ class PurposeMethod:
         self._stop = stop
         self._vocabulary = Vocabulary(shipped=options.vocabulary, extra_files=options.vocabulary_files)
 
-    def folders(self, studies: list[SiteStudy]) -> list[Folder]:
+    def folders(self, studies: list[AnalysedSite]) -> list[Folder]:
         sites = [find_sections(study, self._stop) for study in studies if study.graph.nodes]
         language = Counter(site.language for site in sites).most_common(1)[0][0]
         if len(sites) == 1:

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from webdir.analysis.sections.navigation import IN_MENU
+from webdir.analysis.sections.section import Section, SiteSections
 from webdir.directory.purpose.assignment import NONE, assign
 from webdir.directory.purpose.features import Facet, facets_of, vectors
 from webdir.directory.purpose.linkage import Numbers, agglomerate
-from webdir.directory.purpose.navigation import IN_MENU
-from webdir.directory.purpose.section import Section, SiteSections
 from webdir.directory.purpose.topic import SURE, Placement, Topic
 
 SIMILAR = 0.25

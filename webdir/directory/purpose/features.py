@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from webdir.analysis.sections.section import Section
 from webdir.directory.purpose.linkage import unit_rows
-from webdir.directory.purpose.section import Section
-from webdir.directory.purpose.terms import sources, terms
+from webdir.text.label_terms import sources, terms
 from webdir.text.words import JAPANESE
 
 LABELS, ADDRESS, TEXT = 0.5, 0.15, 0.35

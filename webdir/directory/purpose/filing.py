@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from webdir.analysis.sections.section import SiteSections
 from webdir.directory.purpose.gaps import fill_gaps
 from webdir.directory.purpose.kinds import site_kinds
 from webdir.directory.purpose.phrasebook import Phrasebook
 from webdir.directory.purpose.reading import read_labels
-from webdir.directory.purpose.section import SiteSections
 from webdir.directory.purpose.topic import SURE, Placement, Topic
 from webdir.directory.purpose.vocabulary import Purpose, Vocabulary
 

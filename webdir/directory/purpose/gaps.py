@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from math import prod
 from typing import NamedTuple
 
-from webdir.directory.graph import Node
+from webdir.analysis.graph import Node
+from webdir.analysis.sections.section import Section
 from webdir.directory.purpose.phrasebook import Phrasebook
-from webdir.directory.purpose.section import Section
 from webdir.directory.purpose.topic import Placement
 from webdir.directory.purpose.vocabulary import Purpose
 from webdir.text.words import tidy

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
+from webdir.analysis.sections.section import SiteSections
 from webdir.directory.purpose.phrasebook import VAGUE, Phrasebook
-from webdir.directory.purpose.section import SiteSections
 from webdir.directory.purpose.vocabulary import EVERY_SITE
 
 MIN_PROMINENCE = 0.75

@@ -3,12 +3,12 @@
 import re
 from collections import Counter, defaultdict
 
-from webdir.directory.names import directory_name
-from webdir.directory.purpose.section import Label
-from webdir.directory.purpose.terms import terms
+from webdir.analysis.sections.section import Label
+from webdir.analysis.titles import shortened
 from webdir.directory.purpose.topic import Topic
 from webdir.directory.purpose.vocabulary import ANY_LANGUAGE
-from webdir.directory.titles import shortened
+from webdir.directory.shared_name import directory_name
+from webdir.text.label_terms import terms
 from webdir.text.phrases import folder_for_the_rest
 from webdir.text.words import JAPANESE, morphemes, tidy
 

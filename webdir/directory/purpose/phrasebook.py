@@ -7,8 +7,8 @@ from copy import copy
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from webdir.directory.purpose.terms import Terms, split_compounds, terms
 from webdir.directory.purpose.vocabulary import EVERY_SITE, Vocabulary
+from webdir.text.label_terms import Terms, split_compounds, terms
 from webdir.text.phrases import bare, language_file
 
 VAGUE = 0.7

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from webdir.analysis.sections.section import Label, Section, SiteSections
 from webdir.directory.purpose.phrasebook import Match, Phrasebook, strongest
-from webdir.directory.purpose.section import Label, Section, SiteSections
 from webdir.directory.purpose.topic import SURE, Placement
 from webdir.directory.purpose.vocabulary import Purpose
 

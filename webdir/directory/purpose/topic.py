@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from webdir.directory.purpose.section import Section
+from webdir.analysis.sections.section import Section
 from webdir.directory.purpose.vocabulary import Purpose
 
 SURE = 0.5

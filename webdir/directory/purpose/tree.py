@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from webdir.directory.purpose.section import Section
+from webdir.analysis.sections.section import Section
 from webdir.directory.purpose.topic import Topic
 
 MAX_DEPTH = 3

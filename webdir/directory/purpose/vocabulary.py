@@ -12,7 +12,8 @@ from typing import Any
 import networkx as nx
 
 from webdir.errors import WebdirError
-from webdir.files import check_format, check_keys, read_toml, strings
+from webdir.helpers.toml_tables import check_format, check_keys, strings
+from webdir.helpers.user_files import read_toml
 
 FORMAT = 1
 EVERY_SITE = ""

@@ -7,13 +7,13 @@ from pathlib import Path
 from webdir.directory.model import Directory
 from webdir.options import Options
 from webdir.publish.html.browse import write_browse
-from webdir.publish.html.catalog import Catalog
 from webdir.publish.html.compare import write_compare
-from webdir.publish.html.folders import write_folders, write_home, write_redirects
+from webdir.publish.html.folder_pages import write_folders, write_home, write_redirects
 from webdir.publish.html.sample import sample_directory
 from webdir.publish.html.search import write_search
-from webdir.publish.html.sites import write_sites
+from webdir.publish.html.site_pages import write_sites
 from webdir.publish.html.theme import Theme, language_of
+from webdir.publish.html.views import DirectoryView
 from webdir.publish.html.writer import Writer
 
 _PARTS = (write_home, write_folders, write_redirects, write_compare, write_sites, write_browse, write_search)
@@ -38,7 +38,7 @@ def check_theme(options: Options) -> None:
 
 
 def _render(directory: Directory, options: Options, save: Callable[[str, bytes], None]) -> None:
-    catalog = Catalog(directory)
+    catalog = DirectoryView(directory)
     theme = Theme(options.templates, options.language or language_of(directory))
     with theme.explaining_faults():
         writer = Writer(catalog, theme, options, save)

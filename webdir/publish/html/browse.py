@@ -8,8 +8,8 @@ from operator import attrgetter
 
 from markupsafe import Markup
 
-from webdir.categories.names import DIMENSIONS
-from webdir.publish.html.catalog import Catalog, Kinds, PageView, SiteView
+from webdir.categories.dimensions import DIMENSIONS
+from webdir.publish.html.views import DirectoryView, Kinds, PageView, SiteView
 from webdir.publish.html.writer import Pager, Writer, by_count
 
 PAGES_PER_PAGE = 200
@@ -29,7 +29,7 @@ class Shelf:
         return f"browse/{'_'.join('any' if name == ANY else name or 'unknown' for name in self.pattern)}.html"
 
 
-def write_browse(catalog: Catalog, writer: Writer) -> None:
+def write_browse(catalog: DirectoryView, writer: Writer) -> None:
     pages: dict[Kinds, list[PageView]] = defaultdict(list)
     patterns = {kinds: _patterns(kinds) for kinds in catalog.kinds}
     for page in catalog.pages:

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from webdir.publish.html.catalog import Catalog, FolderView, SiteView
+from webdir.publish.html.views import DirectoryView, FolderView, SiteView
 from webdir.publish.html.writer import Pager, Writer, by_count
 
 SITES_PER_PAGE = 20
 FOLDERS_PER_PAGE = 200
 
 
-def write_compare(catalog: Catalog, writer: Writer) -> None:
+def write_compare(catalog: DirectoryView, writer: Writer) -> None:
     groups = by_count(catalog.sites, SITES_PER_PAGE)
     for number, sites in enumerate(groups, 1):
         folders = catalog.folders if len(groups) == 1 else _folders_of(sites)

@@ -1,6 +1,8 @@
 """A small directory with one of everything, on which to try the user's templates."""
 
-from webdir.directory.model import Directory, Entry, Folded, Folder, ListedSite, SitePage
+from webdir.analysis.listing import ListedSite, SitePage
+from webdir.analysis.sections.section import Folded
+from webdir.directory.model import Directory, Entry, Folder
 
 
 def sample_directory() -> Directory:

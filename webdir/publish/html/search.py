@@ -4,13 +4,13 @@ import json
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
-from webdir.publish.html.catalog import Catalog, FolderView, Kinds, PageView, SiteView
+from webdir.publish.html.views import DirectoryView, FolderView, Kinds, PageView, SiteView
 from webdir.publish.html.writer import Writer, by_count, outside
 
 PAGES_PER_PART = 5000
 
 
-def write_search(catalog: Catalog, writer: Writer) -> None:
+def write_search(catalog: DirectoryView, writer: Writer) -> None:
     """A small file that every page loads, and the index in parts. The first part has what most searches are for."""
     origins = {site: "{}://{}".format(*urlsplit(site.listed.url)) for site in catalog.sites}
     numbers = {folder: number for number, folder in enumerate(catalog.folders)}

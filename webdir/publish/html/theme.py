@@ -13,7 +13,8 @@ import jinja2
 
 from webdir.directory.model import Directory, walk
 from webdir.errors import WebdirError
-from webdir.files import check_keys, read_text, read_toml
+from webdir.helpers.toml_tables import check_keys
+from webdir.helpers.user_files import read_text, read_toml
 from webdir.text.words import JAPANESE, KANA
 
 SHIPPED_PREFIX = "webdir/"

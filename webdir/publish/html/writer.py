@@ -9,11 +9,11 @@ from urllib.parse import unquote
 
 from markupsafe import Markup
 
-from webdir.categories.names import DIMENSIONS
-from webdir.directory.titles import shortened
+from webdir.analysis.titles import shortened
+from webdir.categories.dimensions import DIMENSIONS
 from webdir.options import Options
-from webdir.publish.html.catalog import Catalog, kinds_of
 from webdir.publish.html.theme import Theme
+from webdir.publish.html.views import DirectoryView, kinds_of
 
 T = TypeVar("T")
 
@@ -49,7 +49,9 @@ class Pager:
 
 
 class Writer:
-    def __init__(self, catalog: Catalog, theme: Theme, options: Options, save: Callable[[str, bytes], None]) -> None:
+    def __init__(
+        self, catalog: DirectoryView, theme: Theme, options: Options, save: Callable[[str, bytes], None]
+    ) -> None:
         self.theme, self.save = theme, save
         self._base_url = options.base_url and options.base_url.rstrip("/") + "/"
         self._assets = theme.assets()

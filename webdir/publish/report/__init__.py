@@ -8,9 +8,9 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined
 
 from webdir.errors import WebdirError
-from webdir.files import require_writable
+from webdir.helpers.destinations import require_writable
 from webdir.options import Options
-from webdir.publish.folder import OutputFolder
+from webdir.publish.output_folder import OutputFolder
 from webdir.publish.report.changes import changes
 from webdir.publish.report.findings import Review
 from webdir.publish.report.health import broken_links, troubled_sites

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from webdir.directory.curation.syntax import lines, page_lines
+from webdir.directory.curation.file_format import lines, page_lines
 from webdir.directory.model import walk
 from webdir.publish.exports import JSON_FILE
 from webdir.publish.report.findings import Finding, Review, Section

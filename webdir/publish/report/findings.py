@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from webdir.directory.curation import Outcome
-from webdir.directory.curation.catalogue import Catalogue
+from webdir.directory.curation.targets import RuleTargets
 from webdir.directory.model import Directory, Folder, walk
 
 MAX_IN_GROUP = 50
@@ -17,7 +17,7 @@ MAX_IN_SECTION = 2000
 @dataclass(frozen=True)
 class Review:
     directory: Directory
-    catalogue: Catalogue
+    catalogue: RuleTargets
     curated: Outcome
     previous: dict[str, Any] | None
     """The `directory.json` that is published now."""

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from webdir import urls
-from webdir.crawls import is_held_back
-from webdir.directory.curation.syntax import lines
-from webdir.directory.graph import Edge, Node, SiteGraph
-from webdir.directory.model import ListedSite
+from webdir.analysis.graph import Edge, Node, SiteGraph
+from webdir.analysis.listing import ListedSite
+from webdir.directory.curation.file_format import lines
 from webdir.publish.report.findings import Finding, Review, Section
-from webdir.runs import BLOCKED
+from webdir.store.records import BLOCKED
+from webdir.store.selection import is_held_back
 
 _ADVICE: dict[str | None, str] = {
     None: "Crawl it again.",

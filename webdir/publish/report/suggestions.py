@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from webdir.directory.curation.syntax import lines, page_lines
-from webdir.directory.graph import Node, SiteGraph
-from webdir.directory.ledger_ids import chosen_id, discovered_id
+from webdir.analysis.graph import Node, SiteGraph
+from webdir.directory.curation.file_format import lines, page_lines
+from webdir.directory.folder_ids import chosen_id, discovered_id
 from webdir.directory.model import Entry, Folder
 from webdir.publish.report.findings import Finding, Review, Section
 from webdir.text.phrases import bare

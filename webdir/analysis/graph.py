@@ -1,0 +1,124 @@
+"""A crawled site as a graph: one node for each page, whatever URLs reach it."""
+
+from collections import Counter, deque
+from dataclasses import dataclass, field
+
+from webdir import urls
+from webdir.analysis.identity import distinct_pages
+from webdir.page import Link, Page
+from webdir.store.records import StoredSite
+
+UNREACHED = 99
+"""The depth of a page to which no stored link leads."""
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    url: str
+    page: Page = field(repr=False)
+    keys: list[str] = field(repr=False)
+    """The `page_key` of every URL that reaches it."""
+    edges: list["Edge"] = field(default_factory=list, repr=False)
+    """Its links, in order, each once."""
+    inbound: list["Edge"] = field(default_factory=list, repr=False)
+    anchors: Counter[str] = field(default_factory=Counter, repr=False)
+    """For each text of a link to it, how many other pages of its site use that text."""
+    depth: int = UNREACHED
+    """Clicks from the start page. What a frame shows is as deep as its frameset."""
+
+    @property
+    def site(self) -> str:
+        return self.page.site
+
+
+@dataclass(slots=True, eq=False)
+class Edge:
+    """A link, shared by all the pages that have it with the same text in the same place."""
+
+    link: Link
+    target: Node | None
+    """None unless the link leads to a crawled page of the site."""
+    pages: int = 0
+    """How many pages have it."""
+
+
+@dataclass(slots=True, eq=False)
+class SiteGraph:
+    crawl: StoredSite
+    nodes: list[Node]
+    """In URL order. Pages marked `noindex` are among them, since their links count; nothing may publish them."""
+    by_key: dict[str, Node]
+    starts: list[Node]
+    edges: list[Edge] = field(default_factory=list)
+
+    @property
+    def id(self) -> str:
+        return self.crawl.site.id
+
+    def node_of(self, url: str) -> Node | None:
+        return self.by_key.get(urls.page_key(url))
+
+
+def settle(crawl: StoredSite) -> SiteGraph:
+    """Work out what only the end of a crawl can tell: which URLs are one page, and so where each link leads."""
+    groups = distinct_pages(crawl)
+    nodes = [Node(urls.permalink(group.pages[0].url), group.pages[0], group.keys) for group in groups]
+    by_key = {key: node for node in nodes for key in node.keys}
+    starts = [node for url in crawl.site.start if (node := by_key.get(urls.page_key(url)))]
+    graph = SiteGraph(crawl, nodes, by_key, list(dict.fromkeys(starts)))
+    _connect(graph, [[link for page in group.pages for link in page.links] for group in groups])
+    _count_anchors(graph)
+    _measure_depths(graph)
+    return graph
+
+
+def _connect(graph: SiteGraph, links_by_node: list[list[Link]]) -> None:
+    by_value: dict[tuple[object, ...], Edge] = {}
+    by_identity: dict[int, Edge] = {}  # a repeated menu is the same Link objects, so most links stop here
+
+    def edge_of(link: Link) -> Edge:
+        value = (link.url, link.text, link.kind, link.region, link.menu)
+        if not (edge := by_value.get(value)):
+            # Looked up even for an "external" link: a start URL's redirect may have widened the site since.
+            edge = by_value[value] = Edge(link, None if link.kind == "section" else graph.node_of(link.url))
+            if edge.target:
+                edge.target.inbound.append(edge)
+        by_identity[id(link)] = edge
+        return edge
+
+    pages: Counter[Edge] = Counter()
+    for node, links in zip(graph.nodes, links_by_node, strict=True):
+        node.edges = list(dict.fromkeys([by_identity.get(id(link)) or edge_of(link) for link in links]))
+        pages.update(node.edges)
+    for edge, count in pages.items():
+        edge.pages = count
+    graph.edges = list(by_value.values())
+
+
+def _count_anchors(graph: SiteGraph) -> None:
+    """A text counts once for each linking page, though a page may have it in both its menu and its footer."""
+    anchors = {edge: (edge.target, edge.link.text) for edge in graph.edges if edge.target and edge.link.text}
+    numbers = {anchor: number for number, anchor in enumerate(dict.fromkeys(anchors.values()))}
+    number_of = {edge: numbers[anchor] for edge, anchor in anchors.items()}
+    counts: Counter[int | None] = Counter()
+    for node in graph.nodes:
+        counts.update(set(map(number_of.get, node.edges)).difference(map(number_of.get, node.inbound)))
+    for (target, text), number in numbers.items():
+        if counts[number]:
+            target.anchors[text] = counts[number]
+
+
+def _measure_depths(graph: SiteGraph) -> None:
+    queue = deque(graph.starts)
+    for start in graph.starts:
+        start.depth = 0
+    followed: set[Edge] = set()
+    while queue:
+        node = queue.popleft()
+        fresh = [edge for edge in node.edges if edge not in followed]
+        followed.update(fresh)
+        for edge in fresh:
+            is_click = edge.link.kind not in ("frame", "refresh")
+            if edge.target and (depth := min(node.depth + is_click, UNREACHED - 1)) < edge.target.depth:
+                edge.target.depth = depth
+                queue.append(edge.target) if is_click else queue.appendleft(edge.target)

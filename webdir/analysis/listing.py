@@ -1,0 +1,95 @@
+"""A site as the directory lists it: its name, how its crawl went, and its own tree."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from webdir.analysis.graph import Node
+from webdir.analysis.stages import AnalysedSite
+from webdir.analysis.super_sub import super_sub_pairs
+from webdir.helpers.trees import preorder
+from webdir.store.records import StoredSite
+from webdir.text.phrases import bare
+
+SiteStatus = Literal["complete", "limit", "stale", "failed"]
+"""`stale`: its last crawl failed, so its pages are from an earlier one. `failed`: it has no pages at all."""
+
+
+@dataclass(slots=True, eq=False)
+class SitePage:
+    """A page in its own site's tree."""
+
+    url: str
+    title: str
+    categories: dict[str, str | None] = field(default_factory=dict)
+    children: list["SitePage"] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    """What its site's links call it, where that is not its title. Visitors may search for these too."""
+
+
+@dataclass(slots=True)
+class ListedSite:
+    id: str
+    name: str
+    url: str
+    status: SiteStatus = "complete"
+    note: str = ""
+    """Why the status is not `complete`, or what was cut off."""
+    crawled: str = ""
+    """The day on which the published pages were crawled, as YYYY-MM-DD."""
+    pages: int = 0
+    links: int = 0
+    pairs: int = 0
+    failures: int = 0
+    tree: list[SitePage] = field(default_factory=list)
+    """Every crawled page that may be published, once, filed or not."""
+
+
+def site_pages(tree: Sequence[SitePage]) -> Iterator[SitePage]:
+    """Every page of a site's tree, parents before their children."""
+    return (page for page, _ in preorder(tree, lambda page: page.children))
+
+
+def list_site(site: AnalysedSite) -> ListedSite:
+    graph, crawl = site.graph, site.graph.crawl
+    status, note = _status(crawl)
+    return ListedSite(
+        id=graph.id,
+        name=site.titles.site_name(),
+        url=graph.starts[0].url if graph.starts else crawl.site.start[0],
+        status=status,
+        note=note,
+        crawled=crawl.run.started[:10] if crawl.run else "",
+        pages=sum(not node.page.noindex for node in graph.nodes),
+        links=sum(edge.pages for edge in graph.edges if edge.target),
+        pairs=len(super_sub_pairs(graph)),
+        failures=sum(fetch.is_broken for fetch in crawl.fetches),
+        tree=_tree(site),
+    )
+
+
+def _status(crawl: StoredSite) -> tuple[SiteStatus, str]:
+    note = crawl.latest.note if crawl.latest and crawl.latest.outcome else "no complete run"
+    if not crawl.run:
+        return "failed", note
+    if crawl.latest is not crawl.run:
+        return "stale", note
+    return "limit" if crawl.run.outcome == "limit" else "complete", note
+
+
+def _page(node: Node, site: AnalysedSite) -> SitePage:
+    title = site.titles.shown(node)
+    labels = [text for text in site.titles.anchors(node)[:3] if bare(text) not in bare(title)]
+    return SitePage(node.url, title, labels=labels)
+
+
+def _tree(site: AnalysedSite) -> list[SitePage]:
+    """The pages that may be published. What lay beneath one that may not moves up to its place."""
+    pages = {node: _page(node, site) for node in site.parents if not node.page.noindex}
+    roots: list[SitePage] = []
+    for node, page in pages.items():
+        parent = site.parents[node]
+        while parent and parent not in pages:
+            parent = site.parents[parent]
+        (pages[parent].children if parent else roots).append(page)
+    return roots

@@ -1,0 +1,59 @@
+"""Super-sub pairs: the links that lead from a page to one that details it (section III-A of the directory paper)."""
+
+from collections import defaultdict
+
+from webdir import urls
+from webdir.analysis.graph import Node, SiteGraph
+from webdir.page import Relation
+
+
+def folder_relation(source_url: str, target_url: str) -> Relation:
+    """Where the target's folder lies, seen from the source's.
+
+    >>> folder_relation("http://example.org/a/", "http://example.org/a/b/c.html")
+    'descendant'
+    """
+    source, target = urls.folder(source_url), urls.folder(target_url)
+    if source == target:
+        return "same"
+    return "descendant" if target.startswith(source) else "ancestor" if source.startswith(target) else "other"
+
+
+def is_super_sub(relation: Relation, leads_folder: bool | None) -> bool | None:
+    """Whether a link within a site joins a pair. Within a folder, only the links of its leading page do.
+
+    That is its index page or, where it has none, the page that links to the most others there. So during a crawl
+    `leads_folder` may be unknown, and then the answer is too.
+    """
+    return leads_folder if relation == "same" else relation == "descendant"
+
+
+def super_sub_pairs(graph: SiteGraph) -> list[tuple[Node, Node]]:
+    """Each (super-page, sub-page) once, in URL order."""
+    folder_of = {node: urls.folder(node.url) for node in graph.nodes if not node.page.noindex}
+    folders: dict[str, list[Node]] = defaultdict(list)
+    for node, folder in folder_of.items():
+        folders[folder].append(node)
+    pairs = []
+    for folder, nodes in folders.items():
+        targets = {node: {edge.target for edge in node.edges} for node in nodes}
+        leader = _leader(nodes, targets)
+        # A link's relation depends on the source's folder alone, so each target is judged once for the folder.
+        within = [t for t in set().union(*targets.values()) if t and folder_of.get(t, "").startswith(folder)]
+        relations = {target: folder_relation(leader.url, target.url) for target in within}
+        subs = {
+            leads: {target for target, relation in relations.items() if is_super_sub(relation, leads)}
+            for leads in (True, False)
+        }
+        pairs += [
+            (node, sub) for node in nodes for sub in subs[node is leader] & targets[node] if sub and sub is not node
+        ]
+    return sorted(pairs, key=lambda pair: (pair[0].url, pair[1].url))
+
+
+def _leader(nodes: list[Node], targets: dict[Node, set[Node | None]]) -> Node:
+    """The folder's index page or, where it has none, the first page that links to the most others in it."""
+    folder_key = urls.folder(nodes[0].url).rstrip("/")
+    indexes = [node for node in nodes if folder_key in node.keys or urls.is_index(node.url)]
+    members = set(nodes)
+    return indexes[0] if indexes else max(nodes, key=lambda node: len((targets[node] & members) - {node}))

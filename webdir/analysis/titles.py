@@ -1,0 +1,185 @@
+"""What to call a site and each of its pages, without the boilerplate that the site puts on all of them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from urllib.parse import unquote
+
+from webdir.analysis.graph import Node, SiteGraph
+from webdir.text.phrases import StopPhrases, bare, shipped_phrases, without_greeting
+from webdir.text.words import JAPANESE
+
+MAX_TITLE_LENGTH = 120
+MAX_NAME_LENGTH = 80
+LONG_NAME_LENGTH = 40
+MAX_NAME_WORDS = 12
+FIRST_HEADINGS = 4
+
+_SEPARATOR = re.compile(
+    rf"""(
+    \s(?:[-–—―－~•·/»>]+|:)\s | \s[-－](?=[^\W\d]) | —\s   # dashes and the like, beside spaces
+    | [|｜＞：] | :: | :\s
+    | (?<=[{JAPANESE}]): | :(?=[{JAPANESE}])                # Japanese has no space after a colon
+    | _(?![A-Za-z0-9]) | (?<![A-Za-z0-9])_                  # an underscore outside a word
+    )""",
+    re.VERBOSE,
+)
+_DASHES = " -–—"
+_ORNAMENTS = " •·・■□●○◆◇▶►▼★☆←→«»‹›–—|¶"
+_EDITION = re.compile(r"\b([A-Z][A-Za-z]*[A-Z])[ -]?(\d{4})\b")
+
+Words = tuple[str, ...]
+
+
+class Titles:
+    def __init__(self, graph: SiteGraph, stop: StopPhrases) -> None:
+        self._graph, self._stop = graph, stop
+        self._shown: dict[Node, str] = {}
+        pages = [node.page for node in graph.nodes]
+        self._front = [node.page for node in graph.nodes if node.depth <= 1]
+        self._address = set(re.findall("[a-z]{3,}", graph.id.lower()))
+        self._often = max(3, min(len(pages) // 4, 12))
+        self._titles = Counter(page.title for page in pages)
+        self._parts_of = {title: _parts(title) for title in self._titles}
+        self._parts = Counter(part for page in pages for part in self._parts_of[page.title])
+        self._headings = Counter(heading for page in pages for heading in set(page.headings[:FIRST_HEADINGS]))
+        # The start page's title counts even where most pages lie in sub-sites with names of their own.
+        named = [part for node in graph.starts for part in self._parts_of[node.page.title] if self._parts[part] > 1]
+        self._boilerplate = {part for part, count in self._parts.items() if count >= self._often}.union(named)
+        endings = Counter(parts[-1] for parts in self._parts_of.values() if len(parts) > 1)
+        self._boilerplate.update(part for part, count in endings.items() if count > 1 and self._titles[part] == 0)
+        self._names = [bare(part) for part, _ in self._parts.most_common(3) if part in self._boilerplate]
+        # For sites that put no separator between their name and the page's.
+        whole = [tuple(title.split()) for title, parts in self._parts_of.items() if len(parts) == 1]
+        self._prefixes, self._suffixes = _openings(whole), _openings([words[::-1] for words in whole])
+
+    def title(self, node: Node) -> str:
+        """What is the page's own in its `<title>`. It may be nothing."""
+        title, parts = node.page.title, self._parts_of[node.page.title]
+        own = [part for part in parts if part not in self._boilerplate]
+        # After the page's own name may come the site's in another spelling.
+        own[1:] = [part for part in own[1:] if not any(len(name) > 5 and name in bare(part) for name in self._names)]
+        if not own:
+            # "News | Site" on the index, where "A post | News | Site" has made "News" common too.
+            rarest = min(parts, key=self._parts.__getitem__, default="")
+            return self._telling(rarest) if len(parts) > 1 and self._titles[title] < self._often else ""
+        if len(parts) > 1:
+            return self._telling(_stretch(title, own[0], own[-1]))
+        words = tuple(title.split())
+        start, end = _longest(words, self._prefixes), _longest(words[::-1], self._suffixes)
+        return self._telling(" ".join(words[start : len(words) - end]))
+
+    def heading(self, node: Node) -> str:
+        """The page's first heading that is neither on many other pages nor the site's name."""
+        headings = node.page.headings[:FIRST_HEADINGS]
+        own = (text for text in headings if self._headings[text] < self._often and bare(text) not in self._names[:1])
+        return next(filter(None, map(self._telling, own)), "")
+
+    def anchors(self, node: Node) -> list[str]:
+        """The texts with which its site links to it, the most usual first."""
+        ranked = sorted(node.anchors.items(), key=lambda anchor: (-anchor[1], anchor[0]))
+        telling = (text for text, _ in ranked if self._telling(text) and "://" not in text)
+        return [text for text in telling if bare(text) not in shipped_phrases("languages")]
+
+    def shown(self, node: Node) -> str:
+        """The title to publish."""
+        if node in self._graph.starts[:1]:
+            return self.site_name()
+        if node not in self._shown:  # ranking, filing, folding and listing all ask
+            self._shown[node] = shortened(next(filter(None, self._names_for(node))), MAX_TITLE_LENGTH)
+        return self._shown[node]
+
+    def _names_for(self, node: Node) -> Iterator[str]:
+        if self._titles[node.page.title] <= 2:
+            yield self.title(node)
+        # Without a title of its own, a page's first heading may be just that of its first paragraph.
+        if any(edge.link.region == "menu" or edge.pages >= self._often for edge in node.inbound):
+            yield from self.anchors(node)[:1]
+        yield self.heading(node)
+        yield from self.anchors(node)[:1]
+        yield self.title(node) or node.page.title
+        yield unquote(node.url.rstrip("/").rpartition("/")[2])
+
+    def site_name(self) -> str:
+        return self._graph.crawl.site.name or self._own_name or self._graph.id
+
+    @cached_property
+    def _own_name(self) -> str:
+        name = self._full_name()
+        return (len(name) > LONG_NAME_LENGTH and self._edition(name)) or shortened(name, MAX_NAME_LENGTH)
+
+    def _edition(self, name: str) -> str:
+        """What its own pages call the site in short, such as "ABC 2030": a word of its address and its name's year."""
+        found = (match for page in self._front for match in _EDITION.finditer(f"{page.title}\n{page.text}"))
+        counts = Counter(match[0] for match in found if match[1].lower() in self._address and match[2] in name)
+        return next((short for short, _ in counts.most_common(1)), "")
+
+    def _full_name(self) -> str:
+        """What the site repeats in its titles, best if on its start page too; or else what it heads its pages with."""
+        starts = self._graph.starts[:1]
+        on_start = [part for node in starts for part in self._parts_of[node.page.title]]
+        # Of "University | Department" on every page, the site's own name is in its links home or its address.
+        home = {text for node in starts for text in node.anchors}
+        on_start.sort(
+            key=lambda part: (-self._parts[part], part not in home, self._address.isdisjoint(part.lower().split()))
+        )
+        # A blog or an archive deep in the site may have most of its pages, and a name of its own.
+        in_front = Counter(part for page in self._front for part in self._parts_of[page.title])
+        most = len(self._graph.nodes) / 2
+        affixes = [" ".join(words) for words in (*self._prefixes, *(words[::-1] for words in self._suffixes))]
+        candidates = [
+            *(part for part in on_start if part in self._boilerplate),
+            *(part for part, count in self._parts.most_common(2) if count > max(most, 2) and in_front[part] > 1),
+            *sorted(affixes, key=lambda affix: (-len(affix), affix))[:1],
+            *on_start,
+            *(heading for heading, count in self._headings.most_common(1) if count > most),
+            *(text for node in starts for text in (*self.anchors(node), *node.page.headings[:1])),
+        ]
+        name = without_greeting(next(filter(None, map(self._telling, candidates)), ""))
+        rest, _, last = name.rpartition(" ")
+        # "Home" may end an English name, but "ホーム" after a space only says which page this is.
+        return rest if rest and not last.isascii() and bare(last) in self._stop.home else name
+
+    def _telling(self, text: str) -> str:
+        return "" if self._stop.drops(text) else without_anchor_mark(text).strip(_ORNAMENTS).strip()
+
+
+def shortened(text: str, limit: int) -> str:
+    """Cut at a word's end, where one is near."""
+    if len(text) <= limit:
+        return text
+    space = text.rfind(" ", limit * 3 // 4, limit)
+    return text[: space if space > 0 else limit - 1].rstrip(" ,;:、") + "…"
+
+
+def without_anchor_mark(heading: str) -> str:
+    """Site generators end a heading with a link to itself.
+
+    >>> without_anchor_mark("Usage#"), without_anchor_mark("Usage ¶"), without_anchor_mark("Using C#")
+    ('Usage', 'Usage', 'Using C#')
+    """
+    return heading if heading.endswith(("C#", "F#")) else heading.rstrip("#¶").rstrip()
+
+
+def _parts(title: str) -> list[str]:
+    return list(dict.fromkeys(part for piece in _SEPARATOR.split(title)[::2] if (part := piece.strip(_DASHES))))
+
+
+def _stretch(title: str, first: str, last: str) -> str:
+    """The title from one of its parts to another, with the separators between them."""
+    if first == last:
+        return first
+    pieces = _SEPARATOR.split(title)
+    parts = [piece.strip(_DASHES) for piece in pieces]
+    return "".join(pieces[parts.index(first) : parts.index(last) + 1]).strip(_DASHES)
+
+
+def _openings(titles: list[Words]) -> set[Words]:
+    """The runs of words with which most of these titles begin."""
+    counts = Counter(words[:length] for words in titles for length in range(1, min(len(words), MAX_NAME_WORDS)))
+    return {words for words, count in counts.items() if count >= max(3, len(titles) * 0.6)}
+
+
+def _longest(words: Words, openings: Iterable[Words]) -> int:
+    return max((len(opening) for opening in openings if words[: len(opening)] == opening != words), default=0)

@@ -1,6 +1,0 @@
-"""Reading hits from what users have: URL lists, tables, JSON, saved pages and crawl stores."""
-
-from webdir.categories.hits.hit import Complain, Hit, parse_hit
-from webdir.categories.hits.sources import read_hits
-
-__all__ = ["Complain", "Hit", "parse_hit", "read_hits"]

@@ -1,0 +1,80 @@
+"""The close hook: when the crawl has ended, build the directory from the store and publish it."""
+
+import logging
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Self
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+
+from webdir.crawl.job import required_job
+from webdir.errors import WebdirError
+from webdir.helpers.messages import counted, show
+from webdir.options import Options
+from webdir.store.records import StoredRun
+
+if TYPE_CHECKING:
+    from webdir.build import Build
+
+logger = logging.getLogger(__name__)
+
+SUCCEEDED = "webdir/succeeded"
+"""A stat: the directory was published or, for a worker, its share was crawled."""
+CAUSES_SHOWN = 5
+
+
+class CloseHook:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler, self._job = crawler, required_job(crawler)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        hook = cls(crawler)
+        crawler.signals.connect(hook._closed, signals.spider_closed)
+        return hook
+
+    def _closed(self, reason: str) -> None:
+        job = self._job
+        try:
+            if not job.error:
+                self._conclude(reason)
+        except WebdirError as error:
+            job.error = error
+        finally:
+            # A job that got pages and did not publish them is worth resuming.
+            with suppress(WebdirError):
+                job.close(resumable=bool(job.pages) and not self._crawler.stats.get_value(SUCCEEDED))
+        if job.error:
+            logger.error("Nothing was published: %s", job.error)
+
+    def _conclude(self, reason: str) -> None:
+        job = self._job
+        if not job.finish():
+            raise job.cut_short(reason)
+        if job.build:
+            publish(self._crawler, job.build, job.options, job.finished_runs)
+        else:
+            notes = [f"{run.site.id}: {run.note}" for run in job.finished_runs if run.note]
+            sites, pages = counted(len(job.finished_runs), "site"), counted(job.pages, "page")
+            share = f"Crawled {sites}, {pages}, into {job.options.store}."
+            _succeed(self._crawler, "\n".join([*notes, f"{share} Publish all workers' stores with `webdir build`."]))
+
+
+def publish(crawler: Crawler, build: "Build", options: Options, runs: Sequence[StoredRun]) -> None:
+    from webdir.publish.closing_table import summary  # not at the top: a worker does without the build
+
+    if not any(run.is_good for run in runs):
+        causes = sorted(f"{run.site.id}: {run.note}" for run in runs)
+        more = [f"{len(causes) - CAUSES_SHOWN} more"] if len(causes) > CAUSES_SHOWN else []
+        raise WebdirError(f"no site could be crawled ({'; '.join(causes[:CAUSES_SHOWN] + more) or 'no page'})")
+    _succeed(crawler, summary(build.run([options.store]), options))
+
+
+def _succeed(crawler: Crawler, message: str) -> None:
+    crawler.stats.set_value(SUCCEEDED, True)
+    if crawler.settings["LOG_FILE"]:  # as under Scrapyd, where no one sees a job's output
+        logger.info("\n%s", message)
+    feeds_stdout = any(str(uri).startswith("stdout:") for uri in crawler.settings.getdict("FEEDS"))
+    show(message, sys.stderr if feeds_stdout else sys.stdout)

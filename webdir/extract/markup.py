@@ -1,0 +1,84 @@
+"""The text that an element shows."""
+
+import re
+from collections.abc import Container, Iterator
+from functools import lru_cache
+
+from lxml import etree
+from lxml.etree import _Element as Element
+from lxml.html.defs import block_tags
+
+from webdir.helpers.conventions import MARKUP
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+MAX_LABEL_LENGTH = 300
+
+_LINE_BREAKS = block_tags.union(
+    ("br", "article", "aside", "figure", "footer", "header", "main", "nav", "section", "summary")
+)
+_CELLS = frozenset({"td", "th"})
+_TEXTLESS = frozenset({"svg", "select"})
+_NOT_PLAIN = _LINE_BREAKS | _CELLS | _TEXTLESS
+_UNSEEN = re.compile(MARKUP["unseen"])
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]")
+
+
+def squeeze(text: str | None, limit: int = MAX_LABEL_LENGTH) -> str:
+    """One line of at most `limit` characters, with nothing in it that would steer a terminal."""
+    text = " ".join(text.split())[:limit] if text else ""
+    return text if text.isprintable() else _CONTROLS.sub("", text).strip()
+
+
+def all_text(element: Element) -> str:
+    return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+
+
+def label(element: Element) -> str:
+    """What a link or heading says: its text or, where it has none, its `alt`, `aria-label` or `title`."""
+    if text := squeeze(_own_words(element) if len(element) else element.text):
+        return text
+    described = [element, *element.iterdescendants("img", "svg", "i", "span")]
+    alternatives = (part.get(name) for name in ("alt", "aria-label", "title") for part in described)
+    return next(filter(None, map(squeeze, alternatives)), "") or squeeze(all_text(element))
+
+
+def _own_words(element: Element) -> str:
+    for inner in element.iterdescendants():
+        if inner.tag in _NOT_PLAIN or _is_unseen(inner.get("class")):
+            # A card is one link round a heading and its blurb.
+            heading = next(element.iter(*HEADINGS), None) if element.tag == "a" else None
+            return (heading is not None and label(heading)) or " ".join(lines(element, MAX_LABEL_LENGTH))
+    return all_text(element)
+
+
+def lines(element: Element, limit: int, skipped: Container[Element] = ()) -> list[str]:
+    """The first `limit` characters that the element shows, as a line for each block."""
+    pieces, length = [], 0
+    for piece in _pieces(element, skipped):
+        pieces.append(piece)
+        length += len(piece.strip())
+        if length >= limit:
+            break
+    # NUL never survives parsing, so it can stand for the end of a block among the source's own line breaks.
+    return [line for block in "".join(pieces).split("\0") if (line := squeeze(block, limit))]
+
+
+def _pieces(root: Element, skipped: Container[Element]) -> Iterator[str]:
+    walk = etree.iterwalk(root, events=("start", "end"))
+    for event, element in walk:
+        if (tag := element.tag) in _CELLS:
+            yield " "
+        elif tag in _LINE_BREAKS:
+            yield "\0"
+        if event == "end":
+            if element.tail and element is not root:
+                yield element.tail
+        elif element is not root and (element in skipped or tag in _TEXTLESS or _is_unseen(element.get("class"))):
+            walk.skip_subtree()
+        elif element.text:
+            yield element.text
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_unseen(classes: str | None) -> bool:
+    return bool(classes and _UNSEEN.search(classes))

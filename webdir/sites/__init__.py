@@ -1,0 +1,1 @@
+"""What a site is, and the lists in which users name theirs."""

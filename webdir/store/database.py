@@ -1,0 +1,216 @@
+"""Reading and writing the store's SQLite file."""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict, fields
+from functools import lru_cache
+from importlib.resources import files
+from operator import attrgetter
+from pathlib import Path
+from typing import Any, Self
+from zlib import crc32
+
+from filelock import FileLock, Timeout
+
+from webdir.errors import WebdirError
+from webdir.page import Link, Page
+from webdir.sites.site import Site
+from webdir.store.records import Fetch, StoredRun, now
+
+FORMAT = 1
+APPLICATION_ID = int.from_bytes(b"wdir")
+MEAN_BLOCK_LENGTH = 16
+
+_FETCH_COLUMNS = [field.name for field in fields(Fetch)]
+_PAGE_FIELDS = [field.name for field in fields(Page) if field.name not in ("links", "categories")]
+_fetch_row = attrgetter(*_FETCH_COLUMNS)
+_link_row = attrgetter("url", "text", "kind", "region", "menu", "html_list")
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+def is_store(path: Path | str) -> bool:
+    """Whether the file is an SQLite database, as opposed to a list of URLs."""
+    if not Path(path).is_file():
+        return False
+    with Path(path).open("rb") as file:
+        return file.read(16) == b"SQLite format 3\0"
+
+
+class Store:
+    def __init__(self, path: Path | str, *, create: bool = False) -> None:
+        """`create` opens it for writing, which one process at a time may do. Any number may read."""
+        self.path = Path(path)
+        self._block_id = lru_cache(maxsize=1 << 12)(self._store_block)
+        if not create and not self.path.is_file():
+            raise WebdirError(f"there is no store at {self.path}")
+        with self._explained(), ExitStack() as opened:
+            if create:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                opened.enter_context(FileLock(f"{self.path.resolve()}.lock", timeout=0))
+            self._db = sqlite3.connect(self.path)
+            opened.callback(self._db.close)
+            self._check_format(create)
+            if create:
+                # With a write-ahead log a commit is cheap, and a killed process loses none.
+                self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+                opened.callback(self._end_log)
+            self._opened = opened.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._opened.close()
+
+    def _end_log(self) -> None:
+        """Leave one plain file, which can be read from a read-only disk. While others read it, the log stays."""
+        with suppress(sqlite3.Error):
+            self._db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+
+    def _check_format(self, create: bool) -> None:
+        (application,), (version,) = (self._rows(f"PRAGMA {name}")[0] for name in ("application_id", "user_version"))
+        if create and not self._rows("SELECT 1 FROM sqlite_schema"):
+            schema = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
+            marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};"
+            self._db.executescript(f"BEGIN; {schema} {marks} COMMIT;")
+        elif application != APPLICATION_ID:
+            raise WebdirError(f"{self.path} is not a webdir store")
+        elif version > FORMAT:
+            raise WebdirError(f"{self.path} has format {version}, and this webdir reads up to {FORMAT}: upgrade it")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except Timeout as error:
+            raise WebdirError(f"the store {self.path} is locked: another crawl is writing to it") from error
+        except (sqlite3.Error, OSError) as error:
+            self._block_id.cache_clear()  # the ids of a transaction that was rolled back
+            raise WebdirError(f"cannot use the store {self.path}: {error}") from error
+
+    @contextmanager
+    def _decoding(self) -> Iterator[None]:
+        """SQLite notices damage to its own structure, but not to the text of a row."""
+        try:
+            yield
+        except (ValueError, TypeError, KeyError, AttributeError) as error:
+            raise WebdirError(f"cannot use the store {self.path}: a row is damaged ({error})") from error
+
+    def _rows(self, query: str, *parameters: object) -> list[Any]:
+        with self._explained():
+            return self._db.execute(query, parameters).fetchall()
+
+    def list_sites(self, sites: Iterable[Site], *, keep_others: bool = False) -> None:
+        """Make these the sites to publish. One that is taken off the list keeps its data."""
+        rows = [(site.id, _encode(asdict(site))) for site in sites]
+        with self._explained(), self._db:
+            if not keep_others:
+                self._db.execute("UPDATE sites SET listed = 0")
+            self._db.executemany("REPLACE INTO sites VALUES (?, ?, 1)", rows)
+
+    def listed_sites(self) -> list[Site]:
+        with self._decoding():
+            return [_site(config) for (config,) in self._rows("SELECT config FROM sites WHERE listed ORDER BY id")]
+
+    def start_run(self, site: Site, extractor: int, started: str | None = None) -> StoredRun:
+        run = StoredRun(0, site, extractor, started or now())
+        with self._explained(), self._db:
+            query = "INSERT INTO runs (site, config, extractor, started) VALUES (?, ?, ?, ?) RETURNING id"
+            [(run.id,)] = self._rows(query, site.id, _encode(asdict(site)), extractor, run.started)
+        return run
+
+    def save_runs(self, runs: Iterable[StoredRun]) -> None:
+        rows = [(run.finished, run.outcome, run.note, run.closed, run.id) for run in runs]
+        with self._explained(), self._db:
+            self._db.executemany("UPDATE runs SET finished = ?, outcome = ?, note = ?, closed = ? WHERE id = ?", rows)
+
+    def runs(self, site_id: str) -> list[StoredRun]:
+        """Newest first."""
+        columns = "id, config, extractor, started, finished, outcome, note, closed"
+        rows = self._rows(f"SELECT {columns} FROM runs WHERE site = ? ORDER BY id DESC", site_id)
+        with self._decoding():
+            return [StoredRun(id_, _site(config), *rest) for id_, config, *rest in rows]
+
+    def add(self, run: StoredRun, fetch: Fetch, page: Page | None = None) -> None:
+        """Record a fetch and its page, both or neither."""
+        with self._explained(), self._db:
+            if page:
+                blocks = _encode([self._block_id(block) for block in _blocks(page.links)])
+                values = _encode({name: getattr(page, name) for name in _PAGE_FIELDS})
+                fetch.page, fetch.content_hash = self._intern("pages", values, blocks), page.content_hash
+            columns, marks = ", ".join(_FETCH_COLUMNS), ", ?" * len(_FETCH_COLUMNS)
+            self._db.execute(f"REPLACE INTO fetches (run, {columns}) VALUES (?{marks})", (run.id, *_fetch_row(fetch)))
+
+    def remove(self, run: StoredRun, urls: Iterable[str]) -> None:
+        with self._explained(), self._db:
+            self._db.executemany("DELETE FROM fetches WHERE run = ? AND url = ?", [(run.id, url) for url in urls])
+
+    def _store_block(self, block: tuple[Any, ...]) -> int:
+        return self._intern("blocks", _encode(block))
+
+    def _intern(self, table: str, *values: str) -> int:
+        digest = hashlib.blake2b("".join(values).encode(), digest_size=16).digest()
+        known = self._db.execute(f"SELECT id FROM {table} WHERE digest = ?", (digest,)).fetchone()
+        insert = f"INSERT INTO {table} VALUES (NULL, ?{', ?' * len(values)})"
+        return int(known[0] if known else self._db.execute(insert, (digest, *values)).lastrowid or 0)
+
+    def fetches(self, run: StoredRun) -> list[Fetch]:
+        query = f"SELECT {', '.join(_FETCH_COLUMNS)} FROM fetches WHERE run = ? ORDER BY url"
+        return [Fetch(*row) for row in self._rows(query, run.id)]
+
+    def page_count(self, run: StoredRun) -> int:
+        """How many pages the run found. Copies of one page count once."""
+        query = "SELECT count(DISTINCT iif(content_hash = '', url, content_hash)) FROM fetches WHERE run = ? AND page"
+        return int(self._rows(query, run.id)[0][0])
+
+    def pages(self, fetches: Iterable[Fetch]) -> list[Page]:
+        """The pages of those fetches that have one, in their order."""
+        with self._decoding():
+            return self._pages([fetch.page for fetch in fetches if fetch.page is not None])
+
+    def _pages(self, ids: list[int]) -> list[Page]:
+        rows = {
+            id_: (Page(**json.loads(values)), json.loads(blocks))
+            for id_, values, blocks in self._by_id("pages", "fields, blocks", ids)
+        }
+        wanted = {block for _, blocks in rows.values() for block in blocks}
+        links = {
+            id_: [Link(url, text, kind, region, tuple(menu), n) for url, text, kind, region, menu, n in json.loads(row)]
+            for id_, row in self._by_id("blocks", "links", wanted)
+        }
+        for page, blocks in rows.values():
+            for block in blocks:
+                page.links += links[block]
+        return [rows[id_][0] for id_ in ids]
+
+    def _by_id(self, table: str, columns: str, ids: Iterable[int]) -> list[Any]:
+        query = f"SELECT id, {columns} FROM {table} WHERE id IN (SELECT value FROM json_each(?))"
+        return self._rows(query, _encode(list(ids)))
+
+
+def _site(config: str) -> Site:
+    values: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in json.loads(config).items()}
+    return Site(**values)
+
+
+def _blocks(links: Iterable[Link]) -> Iterator[tuple[Any, ...]]:
+    """Runs of links, cut where the region changes and at URLs chosen by their hash.
+
+    So a menu is cut alike on every page, even where it is not marked as one or differs in the current item.
+    """
+    block: list[Any] = []
+    region = None
+    for link in links:
+        if block and (link.region != region or crc32(link.url.encode()) % MEAN_BLOCK_LENGTH == 0):
+            yield tuple(block)
+            block = []
+        block.append(_link_row(link))
+        region = link.region
+    if block:
+        yield tuple(block)

@@ -1,0 +1,1 @@
+"""The commands that work on URLs alone: reading hit files, mining terms and learning senses."""
