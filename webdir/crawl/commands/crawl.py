@@ -12,6 +12,7 @@ from twisted.internet.defer import Deferred
 from webdir.crawl.extensions import close
 from webdir.crawl.job import job_of
 from webdir.errors import WebdirError
+from webdir.helpers import internals
 from webdir.helpers.process import tune_process
 
 
@@ -29,7 +30,7 @@ class Command(crawl.Command):
         if len(args) != 1 or not (process := self.crawler_process):
             raise UsageError
         tune_process()
-        crawler = self._create_crawler(args[0])
+        crawler = internals.create_crawler(self, args[0])
         # The error is printed below, so it is logged only where the log goes elsewhere.
         close.logger.disabled = not crawler.settings["LOG_FILE"]
         errors: list[BaseException | None] = []
