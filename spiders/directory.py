@@ -21,7 +21,8 @@ from webdir.crawl.defaults import apply_defaults
 from webdir.crawl.frontier import Visit
 from webdir.crawl.job import Job, stopping_on_error
 from webdir.crawl.logs import shorten_refusals
-from webdir.crawl.meta import ERRAND, RENDER, RESUMED
+from webdir.crawl.meta import ERRAND
+from webdir.crawl.requests import page_request
 from webdir.crawl.responses import Answer
 from webdir.crawl.site_crawler import SiteCrawler
 from webdir.errors import WebdirError
@@ -114,20 +115,11 @@ class DirectorySpider(Spider):
         self.job.finish_if_over(site)
 
     def _request(self, errand: _Errand) -> Request:
-        url, site = errand.visit.url, errand.site.site
         self._errands[key := uuid4().hex] = errand
-        meta = {
-            ERRAND: key,
-            RESUMED: bool(errand.resumed),
-            "dont_redirect": True,
-            "handle_httpstatus_all": True,
-            # With its port, which Scrapy leaves out: one server's trouble is not that of the one beside it.
-            "download_slot": url.split("/")[2],
-        }
-        if site.render and not errand.resumed:
-            meta[RENDER] = site.encoding
-        headers = responses.conditions(errand.cached.fetch) if errand.cached else {}
-        return Request(url, headers=headers, meta=meta, errback=self.failed, dont_filter=True)
+        previous = errand.cached.fetch if errand.cached else None
+        request = page_request(errand.visit.url, errand.site.site, key, previous, is_resumed=bool(errand.resumed))
+        request.errback = self.failed
+        return request
 
     def _skip_other_media(self, headers: Headers, request: Request) -> None:
         """A download behind a URL that looks like a page's is dropped as soon as its type is known."""

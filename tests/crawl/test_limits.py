@@ -91,7 +91,7 @@ def test_a_page_that_takes_too_long_to_read_is_skipped(monkeypatch):
     monkeypatch.setattr(responses, "extract_page", lambda *arguments, **named: any(n < 0 for n in count()))
     site = Site(("http://a.test/",), ("a.test/",))
     fetch, page = responses.read(site.start[0], Response(site.start[0]), site, site.covers)
-    assert (fetch.error, fetch.may_pass, page) == ("past the limit on time to read", False, None)
+    assert (fetch.error, fetch.is_transient_failure, page) == ("past the limit on time to read", False, None)
 
 
 def test_a_site_can_make_the_frontier_remember_only_so_many_urls():

@@ -32,7 +32,7 @@ class History:
     def resumed(self, url: str) -> Answer | None:
         """The answer that this run had already got when it was interrupted."""
         fetch = self._interrupted.pop(url, None)
-        return self._stored(fetch) if fetch and not fetch.may_pass else None
+        return self._stored(fetch) if fetch and not fetch.is_transient_failure else None
 
     def cached(self, url: str, is_inside: Callable[[str], bool]) -> Answer | None:
         """The last run's answer, if it has a validator and its page is what the same HTML would give now."""

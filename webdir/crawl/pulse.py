@@ -29,7 +29,7 @@ class Pulse:
         return self.probe
 
     def feel(self, fetch: Fetch) -> None:
-        if fetch.may_pass:
+        if fetch.is_transient_failure:
             self._failures += 1
             if self.probe or (self.is_in_doubt and not self._answered_url):
                 self.stopped = trouble(fetch)[1]

@@ -8,11 +8,11 @@ from webdir.crawl.frontier import Frontier, Visit
 from webdir.crawl.history import History
 from webdir.crawl.pulse import Pulse
 from webdir.crawl.responses import Answer
-from webdir.crawl.tally import ENDLESS_REDIRECTS, Tally, Verdict, trouble
+from webdir.crawl.tally import Tally, Verdict, trouble
 from webdir.page import FOLLOWED, Page
 from webdir.sites.site import Site, SiteIndex
 from webdir.store.database import Store
-from webdir.store.records import Fetch, now
+from webdir.store.records import Fault, Fetch, now
 
 # Dead links and duplicates do not use up the page limit, but a site cannot offer them for ever.
 FETCHES_PER_PAGE = 10
@@ -66,7 +66,7 @@ class SiteCrawler:
 
     def advance(self, visit: Visit, answer: Answer) -> tuple[Answer, bool]:
         """Take in an answer. Returns what to store, and whether that is a new Page item."""
-        if answer.fetch.may_pass:
+        if answer.fetch.is_transient_failure:
             self._note_trouble(visit, answer.fetch, trouble(answer.fetch))
             answer = self.history.stand_in(answer.fetch) or answer
         fetch, page = answer
@@ -77,7 +77,7 @@ class SiteCrawler:
             self._frontier.fetched(visit, self._wanted_links(page))
         else:
             self._failed(visit, fetch, trouble(fetch))
-        return answer, self.tally.add(fetch, page) and not fetch.may_pass
+        return answer, self.tally.add(fetch, page) and not fetch.is_transient_failure
 
     def _redirected(self, visit: Visit, answer: Answer, target: str) -> None:
         fetch, page = answer
@@ -85,7 +85,7 @@ class SiteCrawler:
             for_now = " (a temporary redirect)" if fetch.status in (302, 303, 307) else ""
             self._failed(visit, fetch, ("moved", f"moved to {target}{for_now}"))
         elif visit.redirects >= MAX_REDIRECTS or self._leads_back(target, visit.url):
-            fetch.error = ENDLESS_REDIRECTS
+            fetch.error = Fault.ENDLESS_REDIRECTS.worded()
             self._failed(visit, fetch, trouble(fetch))
         else:
             self._redirects[visit.url] = target
@@ -103,7 +103,7 @@ class SiteCrawler:
 
     def _note_trouble(self, visit: Visit, fetch: Fetch, verdict: Verdict) -> None:
         """Only a start URL speaks for the site, and an old redirect that stands in for it says nothing of today."""
-        if visit.depth == 0 and not (fetch.may_pass and verdict[0] == "moved"):
+        if visit.depth == 0 and not (fetch.is_transient_failure and verdict[0] == "moved"):
             self._start_troubles.append((fetch.status > 0, verdict))
 
     def _wanted_links(self, page: Page) -> list[str]:

@@ -2,13 +2,10 @@
 
 from collections import Counter
 
-from webdir.crawl.responses import TIMED_OUT
 from webdir.page import Page
-from webdir.store.records import BLOCKED, PAST_LIMIT, Fetch, Outcome
+from webdir.store.records import Fault, Fetch, Outcome
 
 Verdict = tuple[Outcome, str]
-
-ENDLESS_REDIRECTS = "redirects without end"
 
 
 class Tally:
@@ -24,9 +21,9 @@ class Tally:
     def add(self, fetch: Fetch, page: Page | None) -> bool:
         """Returns whether it is a page to list: indexable, and not seen under another URL."""
         self.fetches += 1
-        self.timeouts += fetch.error == TIMED_OUT
-        if fetch.error.startswith(PAST_LIMIT):
-            self.skipped[fetch.error.removeprefix(PAST_LIMIT)] += 1
+        self.timeouts += fetch.fault is Fault.TIMED_OUT
+        if fetch.fault is Fault.PAST_LIMIT:
+            self.skipped[fetch.fault_detail] += 1
         if not page:
             return False
         self.skipped.update(page.skipped)
@@ -36,7 +33,7 @@ class Tally:
         if page.content_hash:
             self._contents.add(page.content_hash)
         self.pages += 1
-        self.kept += fetch.may_pass
+        self.kept += fetch.is_transient_failure
         return True
 
     def failure(self, otherwise: Verdict) -> Verdict | None:
@@ -53,5 +50,5 @@ class Tally:
 
 def trouble(fetch: Fetch) -> Verdict:
     """What a fetch that gave no page says of its site."""
-    is_blocked = fetch.error.startswith(BLOCKED) or fetch.status in (401, 403)
-    return "blocked" if is_blocked else "down", fetch.error or f"HTTP {fetch.status}"
+    is_blocked = fetch.fault is Fault.ROBOTS or fetch.status in (401, 403)
+    return "blocked" if is_blocked else "down", fetch.problem

@@ -23,6 +23,12 @@ class Site:
     encoding: str | None = None
     ignore: tuple[str, ...] = ()
     render: bool = False
+    language: str = ""
+    """The language tag to ask the server for. Empty for the site's own choice."""
+    ca_file: str = ""
+    """A PEM file with the certificates to trust for this site."""
+    verify: bool = True
+    """Whether its certificate is checked."""
 
     @property
     def id(self) -> str:

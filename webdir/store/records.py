@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from enum import Enum
 from typing import Literal
 
 from webdir.page import Page
@@ -9,10 +10,40 @@ from webdir.sites.site import Site
 
 Outcome = Literal["complete", "limit", "down", "blocked", "moved"]
 
-# How a fetch's error may begin. Stores hold these words, so they stay as they are.
-BLOCKED = "forbidden by robots.txt"
-NOT_HTML = "not HTML"
-PAST_LIMIT = "past the limit on "
+
+class Fault(Enum):
+    """Why a fetch gave no page.
+
+    The store keeps a fault as the text that people read, and that text begins with the member's value. Stores hold
+    these words, so they stay as they are.
+
+    >>> Fault.of(Fault.PAST_LIMIT.worded("page size"))
+    <Fault.PAST_LIMIT: 'past the limit on'>
+    """
+
+    ROBOTS = "forbidden by robots.txt"
+    NOT_HTML = "not HTML"
+    PAST_LIMIT = "past the limit on"
+    TIMED_OUT = "timed out"
+    ENDLESS_REDIRECTS = "redirects without end"
+    CERTIFICATE = "its certificate"
+    OUR_MACHINE = "this machine"
+    """It ran out of descriptors or memory, or has no network. That says nothing of the site."""
+    OTHER = ""
+
+    @classmethod
+    def of(cls, error: str) -> "Fault | None":
+        """The fault that a stored error text names."""
+        return next(fault for fault in cls if error.startswith(fault.value)) if error else None
+
+    def worded(self, detail: str = "") -> str:
+        """The error text to store."""
+        return f"{self.value} {detail}".strip()
+
+
+BLOCKED = Fault.ROBOTS.value
+NOT_HTML = Fault.NOT_HTML.value
+PAST_LIMIT = f"{Fault.PAST_LIMIT.value} "
 
 
 def now() -> str:
@@ -31,18 +62,35 @@ class Fetch:
     content_hash: str = ""
     error: str = ""
     page: int | None = None
-    """The id of the stored page. A fetch that failed in passing keeps the last crawl's page, and its time."""
+    """The id of the stored page. After a transient failure it keeps the last crawl's page, and its time."""
+
+    @property
+    def fault(self) -> Fault | None:
+        return Fault.of(self.error)
+
+    @property
+    def fault_detail(self) -> str:
+        """What the error says beyond its fault, such as the name of the limit."""
+        return self.error.removeprefix(self.fault.value).strip() if self.fault else ""
+
+    @property
+    def problem(self) -> str:
+        """What went wrong, in words."""
+        return self.error or f"HTTP {self.status}"
 
     @property
     def is_broken(self) -> bool:
-        is_fault = self.status == 0 or self.status >= 400 or bool(self.error)
-        return is_fault and not self.error.startswith((BLOCKED, NOT_HTML))
+        """Whether a link to this URL would fail a visitor too."""
+        if self.fault in (Fault.ROBOTS, Fault.NOT_HTML):
+            return False
+        return self.status == 0 or self.status >= 400 or self.fault is not None
 
     @property
-    def may_pass(self) -> bool:
+    def is_transient_failure(self) -> bool:
         """Whether it failed in a way that says nothing of the page: the same request may work later."""
-        is_unanswered = self.status == 0 and not self.error.startswith((BLOCKED, PAST_LIMIT))
-        return is_unanswered or self.status in (408, 429) or self.status >= 500
+        if self.status == 0:
+            return self.fault not in (Fault.ROBOTS, Fault.PAST_LIMIT)
+        return self.status in (408, 429) or self.status >= 500
 
 
 @dataclass(slots=True)
