@@ -1,10 +1,11 @@
 """Each test names something undocumented in Scrapy or parsel. If one fails after an upgrade, mend `internals.py`."""
 
-import inspect
+import asyncio
 import subprocess
 import sys
 from time import monotonic
 from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import pytest
 from lxml import etree
@@ -38,8 +39,16 @@ def test_scrapy_commands_have_create_crawler():
 
 
 def test_scrapy_engine_clears_running_as_soon_as_it_is_told_to_stop():
-    source = inspect.getsource(ExecutionEngine.stop_async)
-    assert source.index("self.running = False") < source.index("close_spider_async")
+    seen = []
+
+    async def close_spider_async(reason):
+        seen.append(internals.is_stopping(SimpleNamespace(engine=engine)))
+
+    engine = AsyncMock(running=True, close_spider_async=close_spider_async, _closewait=None)
+    engine._start_request_processing_awaitable = None
+    assert not internals.is_stopping(SimpleNamespace(engine=engine))
+    asyncio.run(ExecutionEngine.stop_async(engine))
+    assert seen == [True]
 
 
 def test_scrapy_downloader_names_a_slot_by_meta_or_host(crawler):
