@@ -59,4 +59,7 @@ class Page:
         """Where a meta refresh sends visitors, if the page has too little text to be there for anything else."""
         if len(self.text) > MAX_STUB_LENGTH:
             return None
-        return next((link.url.partition("#")[0] for link in self.links if link.kind == "refresh"), None)
+        for link in self.links:
+            if link.kind == "refresh":
+                return link.url.partition("#")[0]
+        return None

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from lxml.etree import _Element as Element
 
-from webdir.extract.markup import HEADINGS, all_text, label, squeeze
+from webdir.extract.markup import HEADINGS, all_text, contains, label, squeeze
 from webdir.helpers.conventions import MARKUP
 from webdir.page import Region
 
 MAX_MENU_DEPTH = 6
 MAX_MENU_LABEL_LENGTH = 60
+MAX_BREADCRUMB_LENGTH = 400
 
 _NAMED_REGIONS: list[tuple[Region, re.Pattern[str]]] = [
     ("breadcrumb", re.compile(MARKUP["breadcrumb"])),
@@ -51,70 +52,66 @@ class Layout:
         return _text_length(self._root)
 
     def place_of(self, element: Element) -> Place:
-        places, unplaced = self._places, []
+        # Climb to the nearest ancestor whose place is known, and then work out those on the way back down.
+        places = self._places
+        unplaced = []
         ancestor = element.getparent()
-        while not (place := places.get(ancestor)):
+        while ancestor not in places:
             assert ancestor is not None
             unplaced.append(ancestor)
             ancestor = ancestor.getparent()
-        while unplaced:
-            inner = unplaced.pop()
+        place = places[ancestor]
+        for inner in reversed(unplaced):
             place = places[inner] = self._enter(place, inner)
-        return place if place.region == "body" and element.tag == "a" else self._enter(place, element)
+        if place.region == "body" and element.tag == "a":
+            return place
+        return self._enter(place, element)
 
     def _enter(self, outer: Place, element: Element) -> Place:
-        tag = element.tag
+        """The place of an element, given its parent's."""
         if outer.region == "body":
-            if tag != "a" and (region := self._region(element)):
-                self.chrome[element] = region
-                return Place(region, self._under((), self._opener(element)) if tag in _LISTS else ())
-            if tag in _LISTS:
-                self._lists += 1
-                # Older sites mark no menu, but still nest its lists.
-                nested = outer.html_list is not None
-                return Place("body", self._under(outer.menu, self._opener(element)) if nested else (), self._lists)
+            return self._enter_from_body(outer, element)
+        if outer.region == "breadcrumb":
             return outer
+        tag = element.tag
         if outer.region == "menu" and tag != "a" and _named_region(element) == "breadcrumb":
             self.chrome[element] = "breadcrumb"
             return Place("breadcrumb")
-        if outer.region == "breadcrumb":
+        above = _group_label(element) if tag in _GROUPS else ""
+        above = above or self._heading_above(element)
+        return Place(outer.region, _extended(outer.menu, above)) if above else outer
+
+    def _enter_from_body(self, outer: Place, element: Element) -> Place:
+        tag = element.tag
+        region = None if tag == "a" else self._region(element)
+        if region:
+            self.chrome[element] = region
+            above = _group_label(element) if tag in _LISTS else ""
+            return Place(region, _extended((), above))
+        if tag not in _LISTS:
             return outer
-        above = (tag in _GROUPS and self._opener(element)) or self._heading_above(element)
-        return Place(outer.region, self._under(outer.menu, above)) if above else outer
+        self._lists += 1
+        if outer.html_list is None:
+            return Place("body", (), self._lists)
+        # Older sites mark no menu, but still nest its lists.
+        return Place("body", _extended(outer.menu, _group_label(element)), self._lists)
 
     def _region(self, element: Element) -> Region | None:
         """The region that the element is marked as, if its content agrees: `has-sidebar` may wrap a whole page."""
-        if not (region := _named_region(element)):
+        region = _named_region(element)
+        if not region:
             return None
         length = _text_length(element)
         if region == "breadcrumb":
-            return region if length < 400 else None
+            return region if length < MAX_BREADCRUMB_LENGTH else None
         linked = sum(map(_text_length, element.iter("a")))
-        is_most_of_page = length - linked > 200 and length - linked > self._page_length * 0.6
+        unlinked = length - linked
+        is_most_of_page = unlinked > 200 and unlinked > self._page_length * 0.6
         if is_most_of_page or next(element.iterdescendants("main"), None) is not None:
             return None
         if region == "footer" or element.tag == "nav":
             return region
-        return region if linked >= length * 0.5 else None
-
-    @staticmethod
-    def _under(menu: tuple[str, ...], above: str) -> tuple[str, ...]:
-        return (*menu, above) if above and menu[-1:] != (above,) and len(menu) < MAX_MENU_DEPTH else menu
-
-    @staticmethod
-    def _opener(group: Element) -> str:
-        """The label just before a group of links, such as the link or button that drops it down."""
-        for sibling in group.itersiblings(preceding=True):
-            if sibling.tag in _LISTS or (sibling.tag == group.tag and not _opens(sibling, group)):
-                return ""
-            if sibling.tag in ("button", "label", "span") and sibling.getprevious() is not None:
-                before = sibling.getprevious()
-                if before is not None and before.tag == "a":
-                    continue  # the arrow beside a link
-            if all_text(sibling).strip() or (sibling.tag == "a" and len(sibling)):
-                return _short_label(sibling) if _opens(sibling, group) else ""
-        parent = group.getparent()
-        return "" if parent is None or parent.tag != "li" else squeeze(parent.text, MAX_MENU_LABEL_LENGTH)
+        return region if linked >= unlinked else None
 
     def _heading_above(self, element: Element) -> str:
         """The heading in force in a flat menu, where headings and links are siblings."""
@@ -131,8 +128,38 @@ class Layout:
         return heading
 
 
+def _extended(menu: tuple[str, ...], above: str) -> tuple[str, ...]:
+    """The menu's labels with one more, unless that is empty, repeats the last or is one too many."""
+    if not above or menu[-1:] == (above,) or len(menu) >= MAX_MENU_DEPTH:
+        return menu
+    return (*menu, above)
+
+
+def _group_label(group: Element) -> str:
+    """The label just before a group of links, such as the link or button that drops it down."""
+    for sibling in group.itersiblings(preceding=True):
+        if sibling.tag in _LISTS or (sibling.tag == group.tag and not _is_label_of(sibling, group)):
+            return ""
+        if _is_arrow_beside_link(sibling):
+            continue
+        is_image_link = sibling.tag == "a" and len(sibling) > 0
+        if is_image_link or all_text(sibling).strip():
+            return _short_label(sibling) if _is_label_of(sibling, group) else ""
+    parent = group.getparent()
+    if parent is None or parent.tag != "li":
+        return ""
+    return squeeze(parent.text, MAX_MENU_LABEL_LENGTH)
+
+
+def _is_arrow_beside_link(element: Element) -> bool:
+    if element.tag not in ("button", "label", "span"):
+        return False
+    before = element.getprevious()
+    return before is not None and before.tag == "a"
+
+
 def _text_length(element: Element) -> int:
-    """Without the spaces. Counting those is several times quicker than splitting at them."""
+    """The length of the text without its spaces. Counting those is several times quicker than splitting at them."""
     text = all_text(element)
     return 0 if text.isspace() else len(text) - sum(map(text.count, " \n\r\t\xa0\u3000"))
 
@@ -149,26 +176,38 @@ def _region_named(tag: str, role: str | None, *names: str | None) -> Region | No
     if tag in ("main", "article", "span", "p", "li", *HEADINGS) and "crumb" not in str(names):
         return None
     name = " ".join(filter(None, names)).lower()
-    named = next((region for region, pattern in _NAMED_REGIONS if pattern.search(name)), None)
-    return named if named in ("breadcrumb", "footer") else _ROLES.get(role or tag, named)
+    for region, pattern in _NAMED_REGIONS:
+        if pattern.search(name):
+            # A footer or a breadcrumb trail is often a <nav>, so its name counts for more than its role.
+            return _ROLES.get(role or tag, region) if region == "menu" else region
+    return _ROLES.get(role or tag)
 
 
-def _opens(sibling: Element, group: Element) -> bool:
+def _is_label_of(sibling: Element, group: Element) -> bool:
     """Whether the sibling is the group's label, and not merely the item before it."""
     links = list(islice(sibling.iter("a"), 2))
+    if len(links) > 1:
+        return False
     if not links or _is_heading(sibling):
-        return len(links) <= 1
+        return True
+    leads_nowhere = links[0].get("href", "#").startswith(("#", "javascript:"))
+    return leads_nowhere or _is_submenu(group)
+
+
+def _is_submenu(group: Element) -> bool:
     parent = group.getparent()
-    classes = f"{group.get('class')} {parent is not None and parent.get('class')}"
-    in_item = (parent is not None and parent.tag in ("li", "details", *_LISTS)) or bool(_DROP_DOWN.search(classes))
-    return len(links) == 1 and (in_item or links[0].get("href", "#").startswith(("#", "javascript:")))
+    if parent is None:
+        return False
+    if parent.tag in ("li", "details") or parent.tag in _LISTS:
+        return True
+    return bool(_DROP_DOWN.search(f"{group.get('class', '')} {parent.get('class', '')}"))
 
 
 def _is_heading(element: Element) -> bool:
     if element.tag in HEADINGS or element.tag in ("dt", "summary"):
         return True
     classes = element.get("class")
-    return bool(classes and _MENU_HEADING.search(classes)) and next(element.iter("a"), None) is None
+    return bool(classes and _MENU_HEADING.search(classes)) and not contains(element, "a")
 
 
 def _short_label(element: Element) -> str:

@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from lxml.etree import _Element as Element
 
 from webdir import urls
 from webdir.extract.layout import Layout
-from webdir.extract.markup import MAX_LABEL_LENGTH, all_text, label, squeeze
+from webdir.extract.markup import MAX_LABEL_LENGTH, all_text, is_within, label, squeeze
 from webdir.page import Link, LinkKind
 
 MAX_LINKS = 50_000
@@ -17,7 +18,16 @@ MAX_ANCHOR_LENGTH = 10_000
 REDIRECT_SECONDS = 10
 """A meta refresh that waits longer leaves time to read the page, so it is an ordinary link."""
 
-_REFRESH = re.compile(r"""\s*(\d{1,9})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(["']?)(.+?)\2?\s*$""", re.I | re.S)
+_REFRESH = re.compile(
+    r"""\s*(?P<seconds>\d{1,9})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(?P<quote>["']?)(?P<url>.+?)(?P=quote)?\s*$""",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+class _Target(NamedTuple):
+    url: str
+    kind: LinkKind
+    is_this_page: bool
 
 
 class LinkReader:
@@ -26,7 +36,7 @@ class LinkReader:
         self._key, self._encoding, self._is_inside = urls.page_key(url), encoding, is_inside
         self._base = urls.resolve(url, base, encoding) or url
         self._folder = self._base.partition("?")[0].rpartition("/")[0] + "/"
-        self._targets: dict[str, tuple[str, LinkKind, bool] | None] = {}
+        self._targets: dict[str, _Target | None] = {}
         self.skipped: Counter[str] = Counter()
 
     def resolve(self, href: str) -> str | None:
@@ -38,54 +48,79 @@ class LinkReader:
     def links(self, root: Element, layout: Layout) -> list[Link]:
         elements = root.iter("a", "area", "frame", "iframe", "meta")
         links = list(islice(self._links(elements, layout), MAX_LINKS))
+        # What is left of the iterator lay past the limit.
         self.skipped["links per page"] = sum(element.tag != "meta" for element in elements)
         return links
 
     def _links(self, elements: Iterator[Element], layout: Layout) -> Iterator[Link]:
         for element in elements:
-            if (tag := element.tag) == "meta":
-                if link := self._refresh(element):
-                    yield link
+            tag = element.tag
+            if tag == "meta":
+                link = self._refresh(element)
             elif tag in ("frame", "iframe"):
-                if link := self._link(element.get("src") or None, "frame"):
-                    link.text = squeeze(element.get("title"))
-                    yield link
-            elif link := self._link(element.get("href"), "page"):
-                link.region, link.menu, link.html_list = layout.place_of(element)
-                link.text = label(element)
-                if len(link.text) > MAX_LABEL_LENGTH / 2 and len(all_text(element)) > MAX_ANCHOR_LENGTH:
-                    link.text = ""
-                    self.skipped["anchor length"] += 1
+                link = self._frame(element)
+            else:
+                link = self._anchor(element, layout)
+            if link:
                 yield link
 
+    def _anchor(self, element: Element, layout: Layout) -> Link | None:
+        link = self._link(element.get("href"), "page")
+        if not link:
+            return None
+        link.region, link.menu, link.html_list = layout.place_of(element)
+        link.text = label(element)
+        # An <a> that was never closed holds the rest of the page. Measuring is slow, so only long labels are checked.
+        if len(link.text) > MAX_LABEL_LENGTH / 2 and len(all_text(element)) > MAX_ANCHOR_LENGTH:
+            link.text = ""
+            self.skipped["anchor length"] += 1
+        return link
+
+    def _frame(self, element: Element) -> Link | None:
+        link = self._link(element.get("src") or None, "frame")
+        if link:
+            link.text = squeeze(element.get("title"))
+        return link
+
     def _refresh(self, meta: Element) -> Link | None:
-        if meta.get("http-equiv", "").lower() != "refresh" or next(meta.iterancestors("noscript"), None) is not None:
+        if meta.get("http-equiv", "").lower() != "refresh" or is_within(meta, "noscript"):
             return None
         match = _REFRESH.match(meta.get("content", "")[: urls.MAX_URL_LENGTH])
-        link = self._link(match[3], "page") if match else None
-        if match and link and int(match[1]) <= REDIRECT_SECONDS and link.kind in ("page", "external"):
+        if not match:
+            return None
+        link = self._link(match["url"], "page")
+        if link and link.kind in ("page", "external") and int(match["seconds"]) <= REDIRECT_SECONDS:
             link.kind = "refresh"
         return link
 
     def _link(self, href: str | None, kind: LinkKind) -> Link | None:
+        """`kind` is what the link is if it leads to another page of the site."""
         if href is None:
             return None
         address, mark, fragment = href.strip().partition("#")
         if mark and not address and fragment in ("", "!"):
-            return None  # a hook for a script
+            return None  # "#" and "#!" are there for a script to act on
         if address not in self._targets:
             self._targets[address] = self._target(address)
-        if not (target := self._targets[address]):
+        target = self._targets[address]
+        if not target:
             return None
-        url, target_kind, is_here = target
-        if fragment:
-            url = f"{url}#{squeeze(fragment).replace(' ', '%20')}"
-        return Link(url, "", "section" if fragment and is_here else kind if target_kind == "page" else target_kind)
+        if target.kind != "page":
+            kind = target.kind
+        if not fragment:
+            return Link(target.url, "", kind)
+        url = f"{target.url}#{squeeze(fragment).replace(' ', '%20')}"
+        return Link(url, "", "section" if target.is_this_page else kind)
 
-    def _target(self, address: str) -> tuple[str, LinkKind, bool] | None:
-        if not (url := self.resolve(address)):
+    def _target(self, address: str) -> _Target | None:
+        url = self.resolve(address)
+        if not url:
             self.skipped["URL length"] += len(address) > urls.MAX_URL_LENGTH and not address.startswith("data:")
             return None
         url = urls.without_fragment(url)
-        kind: LinkKind = "external" if not self._is_inside(url) else "document" if urls.is_file(url) else "page"
-        return url, kind, urls.page_key(url) == self._key
+        kind: LinkKind = "page"
+        if not self._is_inside(url):
+            kind = "external"
+        elif urls.is_file(url):
+            kind = "document"
+        return _Target(url, kind, urls.page_key(url) == self._key)

@@ -16,6 +16,8 @@ MAX_LABEL_LENGTH = 300
 _LINE_BREAKS = block_tags.union(
     ("br", "article", "aside", "figure", "footer", "header", "main", "nav", "section", "summary")
 )
+# NUL never survives parsing, so it cannot be mistaken for a line break of the source.
+_END_OF_BLOCK = "\0"
 _CELLS = frozenset({"td", "th"})
 _TEXTLESS = frozenset({"svg", "select"})
 _NOT_PLAIN = _LINE_BREAKS | _CELLS | _TEXTLESS
@@ -24,7 +26,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\u200b\u202a-\u202e\u2066-\u
 
 
 def squeeze(text: str | None, limit: int = MAX_LABEL_LENGTH) -> str:
-    """One line of at most `limit` characters, with nothing in it that would steer a terminal."""
+    """One line of at most `limit` characters, without control characters."""
     text = " ".join(text.split())[:limit] if text else ""
     return text if text.isprintable() else _CONTROLS.sub("", text).strip()
 
@@ -33,22 +35,39 @@ def all_text(element: Element) -> str:
     return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
 
 
+def contains(element: Element, tag: str) -> bool:
+    """Whether the element, or one inside it, has this tag."""
+    return next(element.iter(tag), None) is not None
+
+
+def is_within(element: Element, tag: str) -> bool:
+    return next(element.iterancestors(tag), None) is not None
+
+
 def label(element: Element) -> str:
     """What a link or heading says: its text or, where it has none, its `alt`, `aria-label` or `title`."""
-    if text := squeeze(_own_words(element) if len(element) else element.text):
+    text = squeeze(_shown_words(element) if len(element) else element.text)
+    if text:
         return text
-    described = [element, *element.iterdescendants("img", "svg", "i", "span")]
-    alternatives = (part.get(name) for name in ("alt", "aria-label", "title") for part in described)
-    return next(filter(None, map(squeeze, alternatives)), "") or squeeze(all_text(element))
+    parts = [element, *element.iterdescendants("img", "svg", "i", "span")]
+    for attribute in ("alt", "aria-label", "title"):
+        for part in parts:
+            if text := squeeze(part.get(attribute)):
+                return text
+    return squeeze(all_text(element))  # words that are there only for screen readers
 
 
-def _own_words(element: Element) -> str:
+def _shown_words(element: Element) -> str:
     for inner in element.iterdescendants():
         if inner.tag in _NOT_PLAIN or _is_unseen(inner.get("class")):
-            # A card is one link round a heading and its blurb.
-            heading = next(element.iter(*HEADINGS), None) if element.tag == "a" else None
-            return (heading is not None and label(heading)) or " ".join(lines(element, MAX_LABEL_LENGTH))
+            return _card_heading(element) or " ".join(lines(element, MAX_LABEL_LENGTH))
     return all_text(element)
+
+
+def _card_heading(element: Element) -> str:
+    """A link that wraps a heading and a summary is named by the heading alone."""
+    heading = next(element.iter(*HEADINGS), None) if element.tag == "a" else None
+    return "" if heading is None else label(heading)
 
 
 def lines(element: Element, limit: int, skipped: Container[Element] = ()) -> list[str]:
@@ -59,17 +78,18 @@ def lines(element: Element, limit: int, skipped: Container[Element] = ()) -> lis
         length += len(piece.strip())
         if length >= limit:
             break
-    # NUL never survives parsing, so it can stand for the end of a block among the source's own line breaks.
-    return [line for block in "".join(pieces).split("\0") if (line := squeeze(block, limit))]
+    squeezed = [squeeze(block, limit) for block in "".join(pieces).split(_END_OF_BLOCK)]
+    return [line for line in squeezed if line]
 
 
 def _pieces(root: Element, skipped: Container[Element]) -> Iterator[str]:
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
-        if (tag := element.tag) in _CELLS:
+        tag = element.tag
+        if tag in _CELLS:
             yield " "
         elif tag in _LINE_BREAKS:
-            yield "\0"
+            yield _END_OF_BLOCK
         if event == "end":
             if element.tail and element is not root:
                 yield element.tail

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, fields
 from functools import lru_cache
 from importlib.resources import files
+from itertools import chain
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, Self
@@ -26,6 +27,7 @@ MEAN_BLOCK_LENGTH = 16
 
 _FETCH_COLUMNS = [field.name for field in fields(Fetch)]
 _PAGE_FIELDS = [field.name for field in fields(Page) if field.name not in ("links", "categories")]
+_ADD_FETCH = f"REPLACE INTO fetches (run, {', '.join(_FETCH_COLUMNS)}) VALUES (?{', ?' * len(_FETCH_COLUMNS)})"
 _fetch_row = attrgetter(*_FETCH_COLUMNS)
 _link_row = attrgetter("url", "text", "kind", "region", "menu", "html_list")
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -74,7 +76,8 @@ class Store:
             self._db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
 
     def _check_format(self, create: bool) -> None:
-        (application,), (version,) = (self._rows(f"PRAGMA {name}")[0] for name in ("application_id", "user_version"))
+        [(application,)] = self._rows("PRAGMA application_id")
+        [(version,)] = self._rows("PRAGMA user_version")
         if create and not self._rows("SELECT 1 FROM sqlite_schema"):
             schema = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
             marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};"
@@ -86,12 +89,13 @@ class Store:
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
+        """Turn the errors of SQLite, the disk and the lock into one line for the user."""
         try:
             yield
         except Timeout as error:
             raise WebdirError(f"the store {self.path} is locked: another crawl is writing to it") from error
         except (sqlite3.Error, OSError) as error:
-            self._block_id.cache_clear()  # the ids of a transaction that was rolled back
+            self._block_id.cache_clear()  # it may hold ids from the transaction that was rolled back
             raise WebdirError(f"cannot use the store {self.path}: {error}") from error
 
     @contextmanager
@@ -143,9 +147,9 @@ class Store:
             if page:
                 blocks = _encode([self._block_id(block) for block in _blocks(page.links)])
                 values = _encode({name: getattr(page, name) for name in _PAGE_FIELDS})
-                fetch.page, fetch.content_hash = self._intern("pages", values, blocks), page.content_hash
-            columns, marks = ", ".join(_FETCH_COLUMNS), ", ?" * len(_FETCH_COLUMNS)
-            self._db.execute(f"REPLACE INTO fetches (run, {columns}) VALUES (?{marks})", (run.id, *_fetch_row(fetch)))
+                fetch.page = self._intern("pages", values, blocks)
+                fetch.content_hash = page.content_hash
+            self._db.execute(_ADD_FETCH, (run.id, *_fetch_row(fetch)))
 
     def remove(self, run: StoredRun, urls: Iterable[str]) -> None:
         with self._explained(), self._db:
@@ -155,10 +159,13 @@ class Store:
         return self._intern("blocks", _encode(block))
 
     def _intern(self, table: str, *values: str) -> int:
+        """The id of the row with these values, which is added if the table does not have it yet."""
         digest = hashlib.blake2b("".join(values).encode(), digest_size=16).digest()
         known = self._db.execute(f"SELECT id FROM {table} WHERE digest = ?", (digest,)).fetchone()
+        if known:
+            return int(known[0])
         insert = f"INSERT INTO {table} VALUES (NULL, ?{', ?' * len(values)})"
-        return int(known[0] if known else self._db.execute(insert, (digest, *values)).lastrowid or 0)
+        return self._db.execute(insert, (digest, *values)).lastrowid or 0
 
     def fetches(self, run: StoredRun) -> list[Fetch]:
         query = f"SELECT {', '.join(_FETCH_COLUMNS)} FROM fetches WHERE run = ? ORDER BY url"
@@ -175,19 +182,19 @@ class Store:
             return self._pages([fetch.page for fetch in fetches if fetch.page is not None])
 
     def _pages(self, ids: list[int]) -> list[Page]:
-        rows = {
-            id_: (Page(**json.loads(values)), json.loads(blocks))
-            for id_, values, blocks in self._by_id("pages", "fields, blocks", ids)
-        }
-        wanted = {block for _, blocks in rows.values() for block in blocks}
-        links = {
-            id_: [Link(url, text, kind, region, tuple(menu), n) for url, text, kind, region, menu, n in json.loads(row)]
-            for id_, row in self._by_id("blocks", "links", wanted)
-        }
-        for page, blocks in rows.values():
-            for block in blocks:
-                page.links += links[block]
-        return [rows[id_][0] for id_ in ids]
+        pages: dict[int, Page] = {}
+        block_ids: dict[int, list[int]] = {}
+        for page_id, values, blocks in self._by_id("pages", "fields, blocks", ids):
+            pages[page_id] = Page(**json.loads(values))
+            block_ids[page_id] = json.loads(blocks)
+
+        # Each block is decoded once, so pages that repeat a menu share its Link objects.
+        wanted = set(chain.from_iterable(block_ids.values()))
+        links = {block_id: _links(block) for block_id, block in self._by_id("blocks", "links", wanted)}
+        for page_id, page in pages.items():
+            for block_id in block_ids[page_id]:
+                page.links += links[block_id]
+        return [pages[page_id] for page_id in ids]
 
     def _by_id(self, table: str, columns: str, ids: Iterable[int]) -> list[Any]:
         query = f"SELECT id, {columns} FROM {table} WHERE id IN (SELECT value FROM json_each(?))"
@@ -195,8 +202,16 @@ class Store:
 
 
 def _site(config: str) -> Site:
-    values: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in json.loads(config).items()}
+    values = json.loads(config)
+    for name, value in values.items():
+        if isinstance(value, list):
+            values[name] = tuple(value)
     return Site(**values)
+
+
+def _links(block: str) -> list[Link]:
+    rows = json.loads(block)
+    return [Link(url, text, kind, region, tuple(menu), html_list) for url, text, kind, region, menu, html_list in rows]
 
 
 def _blocks(links: Iterable[Link]) -> Iterator[tuple[Any, ...]]:
@@ -207,7 +222,8 @@ def _blocks(links: Iterable[Link]) -> Iterator[tuple[Any, ...]]:
     block: list[Any] = []
     region = None
     for link in links:
-        if block and (link.region != region or crc32(link.url.encode()) % MEAN_BLOCK_LENGTH == 0):
+        starts_block = link.region != region or crc32(link.url.encode()) % MEAN_BLOCK_LENGTH == 0
+        if block and starts_block:
             yield tuple(block)
             block = []
         block.append(_link_row(link))
