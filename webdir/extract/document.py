@@ -9,12 +9,12 @@ from typing import Any
 
 from lxml import etree
 from lxml.etree import _Element as Element
-from parsel.selector import create_root_node
 
 from webdir import urls
 from webdir.extract.layout import Layout
 from webdir.extract.links import LinkReader
 from webdir.extract.markup import contains, is_within, label, lines, squeeze
+from webdir.helpers.internals import parse_html
 from webdir.page import Page
 from webdir.sites.selectors import compile_selector
 from webdir.text.words import KANA
@@ -93,11 +93,11 @@ def obey_robots(page: Page, directives: str) -> None:
 
 def _parse(html: str) -> tuple[Element, int]:
     """The tree, and how many of its branches were cut for their depth."""
-    root = create_root_node(html, _Parser)
+    root = parse_html(html, _Parser)
     if not _TOO_DEEP(root):
         return root, 0
     # A long page that opens a <font> on each line and closes none is deep only by accident.
-    root = create_root_node(_STYLE_TAG.sub("", html), _Parser)
+    root = parse_html(_STYLE_TAG.sub("", html), _Parser)
     return root, _clear(_TOO_DEEP(root))
 
 
