@@ -3,7 +3,7 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, fields
 from functools import lru_cache
@@ -180,6 +180,12 @@ class Store:
         """The pages of those fetches that have one, in their order."""
         with self._decoding():
             return self._pages([fetch.page for fetch in fetches if fetch.page is not None])
+
+    def pages_without_links(self, ids: Sequence[int]) -> list[Page]:
+        """The pages with these ids, in this order. Leaving the links out makes this several times quicker."""
+        with self._decoding():
+            pages = {page_id: Page(**json.loads(values)) for page_id, values in self._by_id("pages", "fields", ids)}
+            return [pages[page_id] for page_id in ids]
 
     def _pages(self, ids: list[int]) -> list[Page]:
         pages: dict[int, Page] = {}
