@@ -7,6 +7,7 @@ from math import lcm
 from webdir.text.words import morphemes, tidy
 
 _Occurrence = tuple[str, int]
+"""A lemma, and which time it occurs: 1 for the first."""
 
 
 def directory_name(anchors: Mapping[str, int]) -> str:
@@ -18,7 +19,7 @@ def directory_name(anchors: Mapping[str, int]) -> str:
     texts = sorted((text for text in anchors if morphemes(text)), key=lambda text: -anchors[text])
     if len(texts) == 1:
         return texts[0]
-    lemmas = [[morpheme.lemma for morpheme in morphemes(text)] for text in texts]
+    lemmas = [_lemmas(text) for text in texts]
     unit = lcm(*map(len, lemmas))  # keeps the sums whole, so that ties are exact
     shares = [anchors[text] * unit // len(own) for text, own in zip(texts, lemmas, strict=True)]
     holders: dict[_Occurrence, set[int]] = defaultdict(set)
@@ -28,7 +29,7 @@ def directory_name(anchors: Mapping[str, int]) -> str:
 
     # For each bag of morphemes, the anchors that hold all of it, and the sum of equation 9 over them.
     covers: dict[frozenset[_Occurrence], tuple[set[int], int]] = {}
-    best = (0, 0, 0, 0)
+    best = (0, 0, 0, 0)  # the sum, and then what breaks a tie
     for number, own in enumerate(lemmas):
         for start in range(len(own)):
             bag: frozenset[_Occurrence] = frozenset()
@@ -46,6 +47,10 @@ def directory_name(anchors: Mapping[str, int]) -> str:
     return _as_written(texts[-number], -start, length)
 
 
+def _lemmas(text: str) -> list[str]:
+    return [morpheme.lemma for morpheme in morphemes(text)]
+
+
 def _occurrences(lemmas: Sequence[str]) -> Iterator[_Occurrence]:
     """Numbers the repeats, since an anchor that has a morpheme once does not hold a run that has it twice."""
     seen: dict[str, int] = {}
@@ -56,4 +61,6 @@ def _occurrences(lemmas: Sequence[str]) -> Iterator[_Occurrence]:
 
 def _as_written(text: str, start: int, length: int) -> str:
     words = morphemes(text)
-    return text if length == len(words) else tidy(text)[words[start].start : words[start + length - 1].end]
+    if length == len(words):
+        return text
+    return tidy(text)[words[start].start : words[start + length - 1].end]

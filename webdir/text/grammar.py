@@ -16,31 +16,46 @@ _LATIN_ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
 
 
 class Grammar:
-    """That of one language, and of the English and Japanese that turn up on sites in any other."""
+    """One language's rules, together with those of English and Japanese, which turn up on sites in any language."""
 
     def __init__(self, language: str) -> None:
-        own, *_ = files = [language_file(code) for code in (language, "en", "ja")]
+        own = language_file(language)
+        self._files = [own, language_file("en"), language_file("ja")]
         self.has_head_first: bool = own.get("head_first", False)
-        self._spellings = [(re.compile(old), new) for file in files for old, new in file.get("spellings", {}).items()]
-        self._inflection = re.compile(rf"(?<=.{{{MIN_STEM}}})(?:{'|'.join(own.get('inflections', ()))})$")
+        self._spellings = []
+        for file in self._files:
+            for old, new in file.get("spellings", {}).items():
+                self._spellings.append((re.compile(old), new))
+        endings = "|".join(own.get("inflections", ()))
+        self._inflection = re.compile(rf"(?<=.{{{MIN_STEM}}})(?:{endings})$")
         # No tokenizer here splits Chinese or Korean alike in every context, but their characters carry meaning.
-        listed = sorted((word for kind in _LISTS for word in own.get(kind, ())), key=len, reverse=True)
-        self._characters = own.get("by_characters") and re.compile("|".join([*listed, _SYLLABLE.pattern]))
+        self._characters = None
+        if own.get("by_characters"):
+            listed = [word for kind in _LISTS for word in own.get(kind, ())]
+            self._characters = re.compile("|".join([*sorted(listed, key=len, reverse=True), _SYLLABLE.pattern]))
         self.spelled = lru_cache(maxsize=1 << 17)(self._spelled)
-        self.joiners, self.articles, self.linkers, self.prepositions, self.fillers = (
-            {self.spelled(form) for file in files for word in file.get(kind, ()) for form in _forms(word)}
-            for kind in _LISTS
-        )
+        self.joiners = self._words("joiners")
+        self.articles = self._words("articles")
+        self.linkers = self._words("linkers")
+        self.prepositions = self._words("prepositions")
+        self.fillers = self._words("fillers")
 
     def split(self, label: str) -> Iterable[Morpheme]:
         if not self._characters:
             return morphemes(label)
         plain = tidy(label)
-        others = (one for one in morphemes(label) if not _SYLLABLE.match(plain, one.start))
-        found = (
-            Morpheme(*one.span(), one[0], is_noun=True, is_content=True) for one in self._characters.finditer(plain)
-        )
-        return sorted([*others, *found])
+        found = [morpheme for morpheme in morphemes(label) if not _SYLLABLE.match(plain, morpheme.start)]
+        for match in self._characters.finditer(plain):
+            found.append(Morpheme(*match.span(), match[0], is_noun=True, is_content=True))
+        return sorted(found)
+
+    def _words(self, kind: str) -> set[str]:
+        """One of the files' lists, spelled as the words of a label are."""
+        words: set[str] = set()
+        for file in self._files:
+            for word in file.get(kind, ()):
+                words.update(map(self.spelled, _forms(word)))
+        return words
 
     def _spelled(self, word: str) -> str:
         if not word.isascii():
@@ -54,5 +69,7 @@ grammar_of = cache(Grammar)
 
 
 def _forms(word: str) -> list[str]:
-    """As listed, and as it is read in a label."""
-    return [word, *(read.lemma for read in morphemes(word) if word.isascii() and read.end - read.start == len(word))]
+    """The word as it is listed, and its lemma, which is what a label is read as."""
+    if not word.isascii():
+        return [word]
+    return [word, *(read.lemma for read in morphemes(word) if read.end - read.start == len(word))]

@@ -25,12 +25,15 @@ def language(text: str, declared: str = "") -> str:
     >>> language("Wir freuen uns auf die Tagung und das Programm", "en-us")
     'de'
     """
-    shown, declared = evident_language(text), declared.partition("-")[0]
+    shown = evident_language(text)
+    declared = declared.partition("-")[0]
     if declared in ("ja", "zh", "ko"):
         if shown in ("ja", "ko") or (len(text) > 100 and text.isascii()):
             return shown or "en"
         return declared
-    return (shown or "en") if declared in ("", "en") or shown in ("ja", "ko", HAN) else declared
+    if declared in ("", "en") or shown in ("ja", "ko", HAN):
+        return shown or "en"
+    return declared
 
 
 @lru_cache(maxsize=1 << 12)  # a site's pages are asked about again and again
@@ -42,8 +45,10 @@ def evident_language(text: str) -> str:
             if len(script.findall(sample)) * 20 > len(sample):
                 return code
     words = sample.lower().split()
-    found = {code: [*filter(own.__contains__, words)] for code, own in phrases_by_language("function_words").items()}
-    # By different words, since "de" and "a" are frequent in many languages.
+    found = {}
+    for code, function_words in phrases_by_language("function_words").items():
+        found[code] = [word for word in words if word in function_words]
+    # Each word counts once, since "de" and "a" are frequent in many languages.
     best = max(found, key=lambda code: len(set(found[code])))
     is_prose = len(set(found[best])) >= MIN_FUNCTION_WORDS and len(found[best]) >= MIN_FUNCTION_SHARE * len(words)
     return best if is_prose else ""

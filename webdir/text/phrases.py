@@ -1,4 +1,4 @@
-"""Stop phrases: anchor texts that say where a link lies, not what it leads to."""
+"""The word lists of `languages/`, above all stop phrases: link texts such as "next" that do not describe a page."""
 
 import re
 import tomllib
@@ -43,9 +43,9 @@ def shipped_phrases(kind: str) -> frozenset[str]:
 
 def without_greeting(title: str) -> str:
     """A site's name from its start page's title: "Welcome to the Museum" is "Museum"."""
-    greetings = (greeting for lists in _languages().values() for greeting in lists.get("greetings", ()))
-    for greeting in greetings:
-        title = re.sub(rf"^{re.escape(greeting)}\s+(?=.)|(?<=\S)\s*{re.escape(greeting)}\W*$", "", title, flags=re.I)
+    for lists in _languages().values():
+        for greeting in map(re.escape, lists.get("greetings", ())):
+            title = re.sub(rf"^{greeting}\s+(?=.)|(?<=\S)\s*{greeting}\W*$", "", title, flags=re.IGNORECASE)
     return title
 
 

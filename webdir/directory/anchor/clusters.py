@@ -1,11 +1,11 @@
 """Equations 2 to 5: clustering the page pairs whose super-pages are similar and whose sub-pages are too."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from scipy.cluster.hierarchy import DisjointSet
+from networkx.utils import UnionFind
 
 from webdir.directory.anchor.crowds import thin_labels
 from webdir.directory.anchor.similarity import Label, Similarities
@@ -28,14 +28,17 @@ def cluster_pairs(pairs: Sequence[Pair], labels: Sequence[Label], alpha: float, 
         kinds[number_of[sup], number_of[sub]].append((sup, sub))
     link = _complete_linkage if linkage == "complete" else _max_linkage
     clusters = link(list(kinds), Similarities(list(numbers), alpha))
-    return sorted(sorted(pair for kind in cluster for pair in kinds[kind]) for cluster in clusters)
+    members = []
+    for cluster in clusters:
+        members.append(sorted(pair for kind in cluster for pair in kinds[kind]))
+    return sorted(members)
 
 
 @dataclass(slots=True, eq=False)
 class _Cluster:
     number: int
     kinds: list[Pair]
-    """It is filed under the first."""
+    """The index has the cluster under the first of these."""
     near: tuple[dict[int, int], dict[int, int]] | None = None
     """The labels similar to all of its super-pages, and to all of its sub-pages, each with the least similarity."""
 
@@ -93,41 +96,56 @@ def _nearest(
         # An intersection walks its smaller side, so neither a menu nor a page with thousands of links is walked whole.
         for second in by_second.keys() & seconds.keys():
             other = by_second[second]
-            if (firsts[first] + seconds[second], -other.number) > best and other is not cluster:
-                least_sup = min([sups.get(label, 0) for label, _ in other.kinds])
-                least_sub = min([subs.get(label, 0) for _, label in other.kinds])
-                if least_sup and least_sub and (score := (least_sup + least_sub, -other.number)) > best:
-                    nearest, best = other, score
+            at_most = (firsts[first] + seconds[second], -other.number)
+            if at_most <= best or other is cluster:
+                continue
+            least_sup = min([sups.get(label, 0) for label, _ in other.kinds])
+            least_sub = min([subs.get(label, 0) for _, label in other.kinds])
+            score = (least_sup + least_sub, -other.number)
+            if least_sup and least_sub and score > best:
+                nearest, best = other, score
     return nearest
 
 
 def _least(one: dict[int, int], other: dict[int, int]) -> dict[int, int]:
-    return one if one is other else {label: min(one[label], other[label]) for label in one.keys() & other.keys()}
+    if one is other:
+        return one
+    return {label: min(one[label], other[label]) for label in one.keys() & other.keys()}
 
 
 def _max_linkage(kinds: list[Pair], similarities: Similarities) -> list[list[Pair]]:
     """Equations 4 and 5 as printed. Merging never takes a cluster further from a third, so order does not matter."""
     similar_to = lru_cache(maxsize=1 << 12)(similarities.to)
-    joined = DisjointSet(kinds)
+    joined = UnionFind(kinds)
     grown = set(kinds)
     while grown:
-        clusters = {joined[next(iter(members))]: members for members in joined.subsets()}
-        holders: list[dict[int, set[Pair]]] = [defaultdict(set), defaultdict(set)]
-        for root, members in clusters.items():
-            for sup, sub in members:
-                holders[0][sup].add(root)
-                holders[1][sub].add(root)
+        # A cluster is known by its root in `joined`. For super-pages and for sub-pages: which clusters have a label.
+        members: dict[Pair, list[Pair]] = defaultdict(list)
+        holders: tuple[dict[int, set[Pair]], ...] = defaultdict(set), defaultdict(set)
+        for kind in kinds:
+            root = joined[kind]
+            members[root].append(kind)
+            holders[0][kind[0]].add(root)
+            holders[1][kind[1]].add(root)
         merged = []
         for root in grown:
-            near = [
-                {label for own in {kind[side] for kind in clusters[root]} for label in similar_to(own)}
-                for side in (0, 1)
-            ]
-            few, many = sorted(
-                ([holders[side][label] for label in holders[side].keys() & near[side]] for side in (0, 1)),
-                key=lambda sets: sum(map(len, sets)),
-            )
+            by_sup = _holders_of_similar({sup for sup, _ in members[root]}, holders[0], similar_to)
+            by_sub = _holders_of_similar({sub for _, sub in members[root]}, holders[1], similar_to)
+            few, many = sorted((by_sup, by_sub), key=lambda sets: sum(map(len, sets)))
             candidates = set().union(*few)
-            merged += [root for held in many for other in candidates & held if joined.merge(root, other)]
+            similar = set().union(*(candidates & held for held in many))
+            if len(similar) > 1:
+                joined.union(*similar)
+                merged.append(root)
         grown = {joined[root] for root in merged}
-    return [list(members) for members in joined.subsets()]
+    return [list(cluster) for cluster in joined.to_sets()]
+
+
+def _holders_of_similar(
+    labels: set[int], holders: dict[int, set[Pair]], similar_to: Callable[[int], dict[int, int]]
+) -> list[set[Pair]]:
+    """For each label that is similar to one of `labels`, the clusters that have it."""
+    similar: set[int] = set()
+    for label in labels:
+        similar.update(similar_to(label))
+    return [holders[label] for label in holders.keys() & similar]

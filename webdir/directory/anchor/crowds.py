@@ -8,29 +8,32 @@ as one.
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from webdir.directory.anchor.similarity import Anchor, Label
+from webdir.directory.anchor.similarity import Anchor, Label, Vector
 
 CROWD = 200
 """More than this many different things that are all alike make a crowd."""
-
-Vector = frozenset[tuple[str, int]]
-"""Nouns with their weights."""
 
 
 def thin_labels(labels: Sequence[Label], alpha: float) -> list[Label]:
     """Cuts a crowd of anchors down to the nouns that they share, and a crowd of labels to the anchor."""
     cores = _anchor_cores({anchor for label in labels for anchor in label}, alpha)
-    labels = [frozenset(cores.get(anchor, anchor) for anchor in label) for label in labels]
-    holders = Counter(anchor for label in set(labels) for anchor in label)
+    thinned = []
+    for label in labels:
+        thinned.append(frozenset(cores.get(anchor, anchor) for anchor in label))
+    holders = Counter(anchor for label in set(thinned) for anchor in label)
     crowded = {anchor for anchor, count in holders.items() if count > CROWD}
-    return [label & crowded or label for label in labels]
+    return [label & crowded or label for label in thinned]
 
 
 def _anchor_cores(anchors: set[Anchor], alpha: float) -> dict[Anchor, Anchor]:
     holders = Counter(noun for anchor in anchors for noun in anchor)
     common = {noun for noun, count in holders.items() if count > CROWD}
-    # Two anchors that are each more than alpha core are more than alpha similar.
-    cores = {anchor: core for anchor in anchors if len(core := anchor & common) / len(anchor) > alpha}
+    # An anchor's core is its common nouns. If a core is more than alpha of two anchors, they are similar anyway.
+    cores = {}
+    for anchor in anchors:
+        core = anchor & common
+        if len(core) / len(anchor) > alpha:
+            cores[anchor] = core
     sizes = Counter(cores.values())
     return {anchor: core for anchor, core in cores.items() if sizes[core] > CROWD}
 
@@ -40,7 +43,8 @@ def thin_vectors(vectors: Sequence[Vector]) -> list[Vector]:
     by_leaders: dict[frozenset[str], list[Vector]] = defaultdict(list)
     for vector in set(vectors):
         top = max(weight for _, weight in vector)
-        by_leaders[frozenset(noun for noun, weight in vector if 2 * weight > top)].append(vector)
+        leaders = frozenset(noun for noun, weight in vector if 2 * weight > top)
+        by_leaders[leaders].append(vector)
     sums: dict[Vector, Vector] = {}
     for crowd in by_leaders.values():
         if len(crowd) > CROWD:

@@ -89,15 +89,18 @@ def _absent(names: dict[SiteView, Markup], folder: FolderView, room: int) -> tup
         return [], 0
     named = []
     for site, name in names.items():
-        if site not in folder.entries:
-            if (room := room - len(name.encode())) < 0:
-                break
-            named.append(name)
-    return named, len(names) - sum(site in names for site in folder.entries) - len(named)
+        if site in folder.entries:
+            continue
+        room -= len(name.encode())
+        if room < 0:
+            break
+        named.append(name)
+    present = sum(site in names for site in folder.entries)
+    return named, len(names) - present - len(named)
 
 
 def _tree(tops: list[FolderView], current: FolderView) -> Iterator[TreeRow]:
-    """The top folders, with the current one's whole tree if that is small, and else what lies near the way down."""
+    """The top folders, and the current one's whole tree. Of a large tree, only what lies near the current folder."""
     trail = [*current.ancestors(), current]
     is_small = trail[0].folder_count <= MAX_TREE_ROWS
     # Of a long way down, only the top and the last steps are shown.
@@ -109,7 +112,8 @@ def _tree(tops: list[FolderView], current: FolderView) -> Iterator[TreeRow]:
         parent = step.parent if step else owner
         siblings = parent.children if parent else tops
         limit = MAX_TREE_ROWS if is_small and parent else TREE_SIBLINGS
-        start = max(0, min((step.position if step else 0) - limit // 2, len(siblings) - limit))
+        middle = step.position if step else 0
+        start = max(0, min(middle - limit // 2, len(siblings) - limit))
         for view in siblings[start : start + limit]:
             yield TreeRow(view, depth)
             if view is step or (is_small and parent):

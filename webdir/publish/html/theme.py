@@ -13,6 +13,7 @@ import jinja2
 
 from webdir.directory.model import Directory, walk
 from webdir.errors import WebdirError
+from webdir.helpers.templating import html_environment
 from webdir.helpers.toml_tables import check_keys
 from webdir.helpers.user_files import read_text, read_toml
 from webdir.text.words import JAPANESE, KANA
@@ -27,12 +28,15 @@ _KANA = re.compile(f"[{KANA}]")
 
 
 def language_of(directory: Directory) -> str:
-    """Japanese where most names are. Kana, in them or in a title, tell it from Chinese."""
+    """Japanese if most folders' names are, and otherwise English. Kana in a name or title tell it from Chinese."""
     names = [folder.name for folder, _ in walk(directory.folders)]
     names = names or [site.name for site in directory.sites]
     if sum(bool(_JAPANESE.search(name)) for name in names) * 2 <= len(names):
         return "en"
-    titles = [page.title for site in directory.sites for root in site.tree for page in (root, *root.children)]
+    titles = []
+    for site in directory.sites:
+        for root in site.tree:
+            titles += [page.title for page in (root, *root.children)]
     return "ja" if any(map(_KANA.search, names + titles)) else "en"
 
 
@@ -46,32 +50,33 @@ class Theme:
             self._check_overrides(overrides)
             self._layers.append(overrides)
         self.strings = self._read_strings()
-        self.environment = jinja2.Environment(
-            loader=jinja2.FunctionLoader(self._source),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-        )
+        self.environment = html_environment(jinja2.FunctionLoader(self._source))
 
     def text(self, key: str, **values: object) -> str:
         """An interface text. `KEY_one`, where there is one, stands in when `n` is 1."""
-        pattern = (values.get("n") == 1 and self.strings.get(f"{key}_one")) or self.strings[key]
+        pattern = self.strings[key]
+        if values.get("n") == 1:
+            pattern = self.strings.get(f"{key}_one") or pattern
         shown = {name: f"{value:,}" if isinstance(value, int) else str(value) for name, value in values.items()}
         return _PLACEHOLDER.sub(lambda found: shown.get(found[1], found[0]), pattern)
 
     def macros(self, name: str) -> Any:
         """A template's macros. One that replaces a shipped template must have all of that one's."""
-        module, shipped = (self.environment.get_template(each).module for each in (name, SHIPPED_PREFIX + name))
-        if missing := sorted(vars(shipped).keys() - vars(module).keys()):
+        module = self.environment.get_template(name).module
+        shipped = self.environment.get_template(SHIPPED_PREFIX + name).module
+        missing = sorted(vars(shipped).keys() - vars(module).keys())
+        if missing:
             raise WebdirError(f"{self._overrides}: {name} lacks the macros {', '.join(missing)}")
         return module
 
     def assets(self) -> dict[str, bytes]:
-        """By their path in the site."""
-        folders = [folder for layer in self._layers if (folder := layer / "assets").is_dir()]
-        return {path: file.read_bytes() for folder in folders for path, file in _files(folder, "assets")}
+        """Each asset's content by its path in the site. The user's replace the shipped ones."""
+        contents = {}
+        for layer in self._layers:
+            if (layer / "assets").is_dir():
+                for path, file in _files(layer / "assets", "assets"):
+                    contents[path] = file.read_bytes()
+        return contents
 
     @contextmanager
     def explaining_faults(self) -> Iterator[None]:
@@ -92,8 +97,11 @@ class Theme:
 
     def _source(self, name: str) -> tuple[str, str, None] | None:
         layers = [self._shipped] if name.startswith(SHIPPED_PREFIX) else self._layers
-        candidates = (layer / name.removeprefix(SHIPPED_PREFIX) for layer in reversed(layers))
-        return next(((read_text(file), str(file), None) for file in candidates if file.is_file()), None)
+        for layer in reversed(layers):
+            file = layer / name.removeprefix(SHIPPED_PREFIX)
+            if file.is_file():
+                return read_text(file), str(file), None
+        return None
 
     def _check_overrides(self, overrides: Path) -> None:
         if not overrides.is_dir():
@@ -108,10 +116,11 @@ class Theme:
                 check_keys({name: None}, known, f"{overrides} (your own partials begin with _)")
 
     def _read_strings(self) -> dict[str, str]:
-        """English, under the language's shipped text, under the user's. `ja-JP` builds on `ja`."""
+        """The user's texts, then the language's shipped ones, then English. `ja-JP` falls back on `ja`."""
         tags = dict.fromkeys([self.language.partition("-")[0].lower(), self.language])
         candidates = [layer / "strings" / f"{tag}.toml" for layer in self._layers for tag in tags]
-        if not (found := [file for file in candidates if file.is_file()]):
+        found = [file for file in candidates if file.is_file()]
+        if not found:
             raise WebdirError(
                 f"WEBDIR_LANGUAGE must be en, ja or a language with a file in WEBDIR_TEMPLATES/strings/, "
                 f"not {self.language!r}"
@@ -121,7 +130,9 @@ class Theme:
         for file in found:
             given = read_toml(file)
             _check_strings(given, english, str(file))
-            strings |= {f"{key}_one": text for key, text in given.items() if f"{key}_one" in english} | given
+            # A language without a singular gives only KEY, which must then replace the English KEY_one too.
+            strings |= {f"{key}_one": text for key, text in given.items() if f"{key}_one" in english}
+            strings |= given
         return strings
 
 

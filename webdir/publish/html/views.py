@@ -105,13 +105,13 @@ class DirectoryView:
             del trail[depth:]
             parent = trail[-1] if trail else None
             siblings = parent.children if parent else self.tops
-            view = FolderView(
-                folder, parent, len(siblings), (*(parent.levels if parent else ()), len(siblings) + 1), {}
-            )
+            levels_above = parent.levels if parent else ()
+            view = FolderView(folder, parent, len(siblings), (*levels_above, len(siblings) + 1), {})
             for entry in sorted(folder.entries, key=lambda entry: sites[entry.site].position):
-                _file(entry, sites[entry.site], view)
-            for group in (siblings, trail, self.folders):
-                group.append(view)
+                _add_entry(entry, sites[entry.site], view)
+            siblings.append(view)
+            trail.append(view)
+            self.folders.append(view)
 
     def _count(self) -> None:
         sites_beneath: dict[FolderView | None, int] = {}  # a bit for each site
@@ -132,12 +132,13 @@ def _site_view(site: ListedSite, position: int) -> SiteView:
     return view
 
 
-def _file(entry: Entry, site: SiteView, folder: FolderView) -> None:
+def _add_entry(entry: Entry, site: SiteView, folder: FolderView) -> None:
     if folder not in site.folders[-1:]:
         site.folders.append(folder)
     folder.entries.setdefault(site, []).append(entry)
-    if not (page := site.pages.get(entry.url)):
-        page = site.pages[entry.url] = PageView(entry.url, entry.title, site, kinds_of(entry.categories), entry.kind)
+    if entry.url not in site.pages:
+        site.pages[entry.url] = PageView(entry.url, entry.title, site, kinds_of(entry.categories), entry.kind)
+    page = site.pages[entry.url]
     page.folders = (*page.folders, folder)
     if entry.title != page.title and entry.title not in page.labels:
         page.labels = (*page.labels, entry.title)
@@ -148,7 +149,7 @@ def kinds_of(categories: Mapping[str, str | None]) -> Kinds:
 
 
 def file_key(text: str) -> str:
-    """A file name that is safe everywhere and depends on the text alone. The hash parts texts that read alike.
+    """A file name that is safe everywhere and depends on the text alone. The hash keeps similar texts apart.
 
     >>> file_key("example.org/~Lab")
     'example-org-lab-fabbc64a'

@@ -43,8 +43,9 @@ class Pager:
     @property
     def near(self) -> list[int]:
         """The pages to link to: both ends, the neighbours, and strides that bring any page within a few clicks."""
-        steps = (0, 1, 2, 10, 100)
-        numbers = {1, self.count, *(self.number + sign * step for step in steps for sign in (1, -1))}
+        numbers = {1, self.count}
+        for step in (0, 1, 2, 10, 100):
+            numbers |= {self.number - step, self.number + step}
         return sorted(number for number in numbers if 1 <= number <= self.count)
 
 
@@ -80,7 +81,7 @@ class Writer:
         self._paths.append(pager.path)
 
     def unlisted_page(self, template: str, pager: Pager, **context: object) -> None:
-        """One that the sitemap leaves out."""
+        """Write a page that the sitemap leaves out."""
         self._render(template, pager.path, root="../" * pager.path.count("/"), pager=pager, **context)
 
     def pages(self, template: str, path: str, parts: Sequence[Sequence[object]], **context: object) -> None:

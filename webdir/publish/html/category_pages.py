@@ -15,6 +15,8 @@ from webdir.publish.html.writer import Pager, Writer, by_count
 PAGES_PER_PAGE = 200
 ANY = "*"
 
+_IN_FILE_NAME = {ANY: "any", "": "unknown"}
+
 
 @dataclass(frozen=True, slots=True)
 class Shelf:
@@ -26,33 +28,13 @@ class Shelf:
 
     @property
     def path(self) -> str:
-        return f"browse/{'_'.join('any' if name == ANY else name or 'unknown' for name in self.pattern)}.html"
+        words = [_IN_FILE_NAME.get(name, name) for name in self.pattern]
+        return f"browse/{'_'.join(words)}.html"
 
 
-def write_browse(catalog: DirectoryView, writer: Writer) -> None:
-    pages: dict[Kinds, list[PageView]] = defaultdict(list)
-    patterns = {kinds: _patterns(kinds) for kinds in catalog.kinds}
-    for page in catalog.pages:
-        for pattern in patterns[page.kinds]:
-            pages[pattern].append(page)
-    # The largest first, and the unknown last.
-    order = sorted(pages, key=lambda pattern: (pattern.count(""), -len(pages[pattern]), pattern))
-    shelves = {pattern: Shelf(pattern, pages[pattern]) for pattern in order}
-
-    falls = set(map(_waterfall, catalog.kinds))
-    separate: dict[str, list[Shelf]] = {dimension: [] for dimension in DIMENSIONS}
-    waterfall: dict[str, list[Shelf]] = {dimension: [] for dimension in DIMENSIONS}
-    for pattern, shelf in shelves.items():
-        named = [dimension for dimension, name in zip(DIMENSIONS, pattern, strict=True) if name != ANY]
-        if len(named) == 1:
-            separate[named[0]].append(shelf)
-        if pattern in falls:
-            waterfall[named[-1]].append(shelf)
-    levels = [(top, _lower_levels(top, shelves)) for top in separate[DIMENSIONS[0]]]
-    writer.page("browse.html", Pager("browse/index.html"), mode="separate", columns=separate)
-    writer.page("browse.html", Pager("browse/waterfall.html"), mode="waterfall", columns=waterfall)
-    writer.page("browse.html", Pager("browse/levels.html"), mode="levels", levels=levels)
-
+def write_categories(catalog: DirectoryView, writer: Writer) -> None:
+    shelves = _shelves(catalog)
+    _write_overviews(catalog, shelves, writer)
     lines = {page: writer.rows.page_line(page) for page in catalog.pages}
     for shelf in shelves.values():
         parts = [_by_site(part, lines) for part in by_count(shelf.pages, PAGES_PER_PAGE)]
@@ -61,18 +43,50 @@ def write_browse(catalog: DirectoryView, writer: Writer) -> None:
         writer.pages("shelf.html", shelf.path, parts, shelf=shelf, kinds=kinds, sites=sites)
 
 
+def _shelves(catalog: DirectoryView) -> dict[Kinds, Shelf]:
+    """By their patterns: the largest first, and the unknown last."""
+    patterns = {kinds: _patterns(kinds) for kinds in catalog.kinds}
+    pages: dict[Kinds, list[PageView]] = defaultdict(list)
+    for page in catalog.pages:
+        for pattern in patterns[page.kinds]:
+            pages[pattern].append(page)
+    order = sorted(pages, key=lambda pattern: (pattern.count(""), -len(pages[pattern]), pattern))
+    return {pattern: Shelf(pattern, pages[pattern]) for pattern in order}
+
+
+def _write_overviews(catalog: DirectoryView, shelves: dict[Kinds, Shelf], writer: Writer) -> None:
+    """The three pages that list the shelves."""
+    waterfall_patterns = set(map(_waterfall, catalog.kinds))
+    separate: dict[str, list[Shelf]] = {dimension: [] for dimension in DIMENSIONS}
+    waterfall: dict[str, list[Shelf]] = {dimension: [] for dimension in DIMENSIONS}
+    for pattern, shelf in shelves.items():
+        named = [dimension for dimension, name in zip(DIMENSIONS, pattern, strict=True) if name != ANY]
+        if len(named) == 1:
+            separate[named[0]].append(shelf)
+        if pattern in waterfall_patterns:
+            waterfall[named[-1]].append(shelf)
+    levels = [(top, _lower_levels(top, shelves)) for top in separate[DIMENSIONS[0]]]
+    writer.page("browse.html", Pager("browse/index.html"), mode="separate", columns=separate)
+    writer.page("browse.html", Pager("browse/waterfall.html"), mode="waterfall", columns=waterfall)
+    writer.page("browse.html", Pager("browse/levels.html"), mode="levels", levels=levels)
+
+
 def _by_site(pages: Sequence[PageView], lines: dict[PageView, Markup]) -> list[tuple[SiteView, Markup]]:
-    """The lines are joined as plain strings, which spares checking each for whether it is escaped."""
-    return [(site, Markup("".join(map(lines.__getitem__, own)))) for site, own in groupby(pages, attrgetter("site"))]
+    rows = []
+    for site, own in groupby(pages, attrgetter("site")):
+        # Joined as plain strings, which spares checking each line for whether it is escaped.
+        rows.append((site, Markup("".join([lines[page] for page in own]))))
+    return rows
 
 
 def _patterns(kinds: Kinds) -> set[Kinds]:
-    """Of the shelves that a page stands on."""
-    return {kinds, _waterfall(kinds), *(_alone(kinds, at) for at in range(len(kinds)))}
-
-
-def _alone(kinds: Kinds, at: int) -> Kinds:
-    return tuple(name if place == at else ANY for place, name in enumerate(kinds))
+    """The patterns of all the shelves that list a page with these categories."""
+    patterns = {kinds, _waterfall(kinds)}
+    for place, name in enumerate(kinds):
+        alone = [ANY] * len(kinds)
+        alone[place] = name
+        patterns.add(tuple(alone))
+    return patterns
 
 
 def _waterfall(kinds: Kinds) -> Kinds:

@@ -25,7 +25,7 @@ def write_compare(catalog: DirectoryView, writer: Writer) -> None:
 
 
 def _folders_of(sites: Sequence[SiteView]) -> list[FolderView]:
-    """Those in which any of the sites has a page, with their ancestors. All folders by all sites would be quadratic."""
+    """The folders in which these sites have pages, with their ancestors. All folders by all sites would be too many."""
     found: set[FolderView] = set()
     for site in sites:
         for folder in site.folders:

@@ -11,7 +11,7 @@ PAGES_PER_PART = 5000
 
 
 def write_search(catalog: DirectoryView, writer: Writer) -> None:
-    """A small file that every page loads, and the index in parts. The first part has what most searches are for."""
+    """A small file that every page loads, and the index in parts. Folders and filed pages come first."""
     origins = {site: "{}://{}".format(*urlsplit(site.listed.url)) for site in catalog.sites}
     numbers = {folder: number for number, folder in enumerate(catalog.folders)}
     kinds = {combination: number for number, combination in enumerate(catalog.kinds)}
