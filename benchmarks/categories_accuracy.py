@@ -98,11 +98,11 @@ def report(rulebase: RuleBase) -> Iterator[str]:
     yield ""
     yield "term  tried on       cases  accuracy  macro-F1  commonest sense's accuracy and macro-F1"
     for term in TERMS:
-        lesson = learning.learn(sense_cases(rulebase, term, *PARTS))
-        trials = {"aside": scores_aside(rulebase, term), "all, in folds": (lesson.scores, lesson.baseline)}
+        learned = learning.learn(sense_cases(rulebase, term, *PARTS))
+        trials = {"aside": scores_aside(rulebase, term), "all, in folds": (learned.scores, learned.baseline)}
         for trial, (scores, baseline) in trials.items():
-            learned = f"{len(scores.answers):5}  {scores.accuracy:8.3f}  {scores.macro_f1:8.3f}"
-            yield f"{term:6}{trial:15}{learned}  {baseline.accuracy:.3f}  {baseline.macro_f1:.3f}"
+            figures = f"{len(scores.answers):5}  {scores.accuracy:8.3f}  {scores.macro_f1:8.3f}"
+            yield f"{term:6}{trial:15}{figures}  {baseline.accuracy:.3f}  {baseline.macro_f1:.3f}"
 
 
 if __name__ == "__main__":

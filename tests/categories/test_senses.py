@@ -86,8 +86,8 @@ def test_learned_rules_load_and_answer(webdir, labelled, options, typed):
 
 def test_what_holds_only_within_sites_earns_no_credit():
     cases = [Case(frozenset({Predicate("name", f"w{site}")}), "ab"[site % 2], str(site)) for site in range(10)] * 5
-    lesson = learn(cases)
-    assert (lesson.theory.clauses, lesson.scores.accuracy <= 0.5) == ([], True)
+    learned = learn(cases)
+    assert (learned.theory.clauses, learned.scores.accuracy <= 0.5) == ([], True)
 
 
 def test_many_pages_of_one_site_do_not_outvote_many_sites():

@@ -135,6 +135,6 @@ def test_precision_and_coverage_hold(rulebase, name, dimension, part, precision,
     ("term", "right", "macro_f1"), [("art", 0.92, 0.54), ("pub", 0.74, 0.64), ("bio", 0.79, 0.77), ("cat", 0.85, 0.39)]
 )
 def test_learned_senses_hold(rulebase, term, right, macro_f1):
-    lesson = learning.learn(accuracy.sense_cases(rulebase, term, *accuracy.PARTS))
-    assert lesson.scores.accuracy >= right
-    assert lesson.scores.macro_f1 >= macro_f1 > lesson.baseline.macro_f1
+    learned = learning.learn(accuracy.sense_cases(rulebase, term, *accuracy.PARTS))
+    assert learned.scores.accuracy >= right
+    assert learned.scores.macro_f1 >= macro_f1 > learned.baseline.macro_f1

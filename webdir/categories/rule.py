@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from importlib.resources.abc import Traversable
 from typing import Any, NamedTuple
 
@@ -13,6 +12,7 @@ from webdir.categories.facts import CONCEPTS, HOST_LISTS, MEASURES
 from webdir.categories.tokens import LONGEST_COMPOUND, fold, squeeze
 from webdir.categories.url_parts import OWNER_KINDS, parse_server
 from webdir.errors import WebdirError
+from webdir.helpers.messages import did_you_mean
 from webdir.helpers.toml_tables import check_format, check_keys, strings
 from webdir.helpers.user_files import read_toml
 
@@ -56,10 +56,6 @@ class Rule:
     _needs: Tests = field(repr=False)
     _forbids: Tests = field(repr=False)
 
-    @property
-    def _conditions(self) -> tuple[Condition, ...]:
-        return self._needs.conditions + self._forbids.conditions
-
 
 def _words(value: str) -> str:
     """The spelling that facts have, with a wildcard kept at either end."""
@@ -85,7 +81,9 @@ def _label(value: str) -> str:
 def _with_stars(value: str, core: str) -> str:
     if not core:
         raise ValueError("has no letters")
-    return "*" * value.startswith("*") + core + "*" * value.endswith("*")
+    start = "*" if value.startswith("*") else ""
+    end = "*" if value.endswith("*") else ""
+    return start + core + end
 
 
 def _host(value: str) -> str:
@@ -97,8 +95,9 @@ def _host(value: str) -> str:
 
 
 def _suffix(value: str) -> str:
-    level = value.removesuffix(".*")
-    return _host(level) + ".{country}" * (level != value)
+    if value.endswith(".*"):
+        return _host(value.removesuffix(".*")) + ".{country}"
+    return _host(value)
 
 
 def _extension(value: str) -> str:
@@ -174,7 +173,7 @@ def read_rules(path: Traversable, earlier: Collection[str] = ()) -> dict[str, Ru
         raise WebdirError(f"{path}: start each rule with a line such as [rule.my-name]")
     for name, table in tables.items():
         if table == {"enabled": False} and name not in earlier:
-            hint = "".join(f" (did you mean {close!r}?)" for close in get_close_matches(name, earlier, n=1))
+            hint = did_you_mean(name, list(earlier))
             raise WebdirError(f"{path}: rule {name!r}: there is no such rule to switch off{hint}")
     return {name: parse_rule(name, table, str(path)) for name, table in tables.items()}
 
@@ -184,7 +183,8 @@ def parse_rule(name: str, table: object, file: str) -> Rule | None:
     if not isinstance(table, dict):
         raise WebdirError(f"{where}: start each rule with a line such as [rule.my-name]")
     check_keys(table, ("if", "unless", "then", "salience", "enabled"), where)
-    enabled, salience = table.get("enabled", True), table.get("salience", DEFAULT_SALIENCE)
+    enabled = table.get("enabled", True)
+    salience = table.get("salience", DEFAULT_SALIENCE)
     if type(enabled) is not bool:
         raise WebdirError(f"{where}: enabled must be true or false, not {enabled!r}")
     if not enabled:
@@ -217,6 +217,7 @@ def parse_category(dimension: str, category: object, where: str) -> str | None:
 
 def _parse_tests(tables: object, dimension: str, where: str) -> Tests:
     conditions, bounds, patterns = [], [], []
+    not_yet_decided = DECISION_ORDER[DECISION_ORDER.index(dimension) :]
     for table in tables if isinstance(tables, list) else [tables]:
         if not isinstance(table, dict):
             raise WebdirError(f'{where}: expected conditions such as {{ directory = "blog" }}, not {table!r}')
@@ -226,7 +227,7 @@ def _parse_tests(tables: object, dimension: str, where: str) -> Tests:
                 bounds.append(_parse_bound(key, table[key], where))
             elif key == "path":
                 patterns.append(_parse_pattern(table[key], where))
-            elif key in DECISION_ORDER[DECISION_ORDER.index(dimension) :]:
+            elif key in not_yet_decided:
                 raise WebdirError(f"{where}: {key} is not yet known when {dimension} is decided")
             else:
                 conditions.append(_parse_condition(key, strings(table, key, where), where))

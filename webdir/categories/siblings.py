@@ -1,10 +1,11 @@
-"""Links in one HTML list are often things of one kind, so those that tell their type speak for the rest."""
+"""Links in one HTML list are often things of one kind, so a link without a type may borrow that of the others."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from webdir.categories.dimensions import main_category
 from webdir.page import Link
+from webdir.urls import without_fragment
 
 MIN_LENDERS = 2
 MIN_SHARE_OF_DECIDED = 0.75
@@ -24,8 +25,12 @@ def borrowed_types(links: Sequence[Link], types: Sequence[str | None]) -> dict[i
     borrowed: dict[int, str] = {}
     for positions in lists.values():
         undecided = [position for position in positions if types[position] is None]
+        if not undecided:
+            continue
         # A page has one vote, however many links lead to it or its sections.
-        if undecided and (shared := _shared_type({links[at].url.partition("#")[0]: types[at] for at in positions})):
+        type_by_url = {without_fragment(links[position].url): types[position] for position in positions}
+        shared = _shared_type(type_by_url)
+        if shared:
             borrowed.update(dict.fromkeys(undecided, shared))
     return borrowed
 
@@ -33,4 +38,7 @@ def borrowed_types(links: Sequence[Link], types: Sequence[str | None]) -> dict[i
 def _shared_type(type_by_url: dict[str, str | None]) -> str | None:
     votes = Counter(main_category(category) for category in type_by_url.values() if category)
     needed = max(MIN_LENDERS, MIN_SHARE_OF_DECIDED * votes.total(), MIN_SHARE_OF_LIST * len(type_by_url))
-    return next((category for category, count in votes.items() if count >= needed), None)
+    for category, count in votes.items():
+        if count >= needed:
+            return category
+    return None

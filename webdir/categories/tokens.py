@@ -31,14 +31,18 @@ def split_terms(text: str) -> list[str]:
         return lowered.encode().translate(_SPACE_OUT_NON_LETTERS).decode().split()
     terms: list[str] = []
     for position, run in enumerate(_JAPANESE.split(_without_accents(text))):
-        terms += _japanese_terms(run) if position % 2 else _alphabetic_terms(run)
+        is_japanese = position % 2 == 1  # `split` puts what its group matched at the odd positions.
+        terms += _japanese_terms(run) if is_japanese else _alphabetic_terms(run)
     return terms
 
 
 def count_words(text: str) -> int:
-    """Words that were set apart to be read. Counting every term would take a random id for a headline."""
+    """The words that separators set apart. Changes of case do not count, or a random id would have many words."""
     if text.isascii():
-        return 1 if text.isalpha() else sum(map(bytes.isalpha, text.encode().translate(_SPACE_OUT_SYMBOLS).split()))
+        if text.isalpha():
+            return 1
+        pieces = text.encode().translate(_SPACE_OUT_SYMBOLS).split()
+        return sum(map(bytes.isalpha, pieces))
     return len(split_terms(text))
 
 

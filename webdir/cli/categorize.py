@@ -1,7 +1,9 @@
 """`webdir categorize`."""
 
+from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
+from typing import TextIO
 
 import click
 
@@ -9,8 +11,8 @@ from webdir.categories import DIMENSIONS, RuleBase
 from webdir.categories.url_parts import parse_url
 from webdir.cli.hit_options import hits_of, rules_option, sources_argument, utf8_stdout
 from webdir.errors import WebdirError
-from webdir.urltools import output
-from webdir.urltools.categorized import UNDECIDED, Answer, answer, summarise
+from webdir.urltools import printing
+from webdir.urltools.categorized import UNDECIDED, CategorizedHit, categorize_hits, summarise
 
 _SUMMARY_WIDTHS = {"mode": 9, "hits": -7, "bibliographic": -13, "sphere": -6, "technological": -13, UNDECIDED: -9}
 
@@ -61,51 +63,64 @@ def categorize(
         parse_url(base_url)
         base_url = base_url if "://" in base_url else f"https://{base_url.lstrip('/')}"
     rulebase = RuleBase.load(rule_files)
-    by_source = [(source, answer(hits_of(source, base_url), rulebase)) for source in sources]
-    answers = chain.from_iterable(answers for _, answers in by_source)
+    by_source = [(source, categorize_hits(hits_of(source, base_url), rulebase)) for source in sources]
+    hits = chain.from_iterable(hits for _, hits in by_source)
     out = utf8_stdout()
     if style == "csv" and bom:
         out.write("\ufeff")
 
-    if style == "html":
+    if summary:
+        _write_summary(by_source, style, out)
+    elif style == "html":
         from webdir.urltools.hits_page import render  # The other formats need not wait for Jinja.
 
-        out.writelines(render(answers, "levels" if mode == "separate" else "waterfall"))
-    elif summary:
-        rows = [row for source, answers in by_source for row in summarise(source, answers)]
-        output.write(
-            map(_with_percent_signs, rows) if style == "table" else rows, _SUMMARY_WIDTHS | {"source": 0}, style, out
-        )
+        out.writelines(render(hits, "levels" if mode == "separate" else "waterfall"))
     elif style == "jsonl":
-        output.write(map(_record, answers), {}, style, out)
+        printing.write(map(_record, hits), {}, style, out)
     else:
-        widths = {"category": 28} if mode == "waterfall" else dict(zip(DIMENSIONS, (28, 12, 13), strict=True))
-        widths |= {"rules": 52} if explain else {}
-        first = list(islice(answers, 1))
-        if style == "table":  # A terminal has room for the URL only at the end.
-            widths["url"] = 0
-        else:
-            theirs = first[0].hit.other_fields if first else ()
-            widths = dict.fromkeys(["url", *widths, "title", "snippet", *theirs], 0)
-        output.write((_row(each, mode, explain) for each in chain(first, answers)), widths, style, out)
+        _write_columns(hits, style, mode == "waterfall", explain, out)
 
 
-def _record(each: Answer) -> output.Row:
-    hit = each.hit
-    known = {name: value for name in ("title", "snippet", "size") if (value := getattr(hit, name))}
-    return {"url": hit.url, **each.categories, "waterfall": each.waterfall, "rules": each.rules, **known}
+def _write_summary(by_source: list[tuple[str, Iterator[CategorizedHit]]], style: str, out: TextIO) -> None:
+    rows = []
+    for source, hits in by_source:
+        rows += summarise(source, hits)
+    if style == "table":
+        rows = [_with_percent_signs(row) for row in rows]
+    printing.write(rows, _SUMMARY_WIDTHS | {"source": 0}, style, out)
 
 
-def _row(each: Answer, mode: str | None, explain: bool) -> output.Row:
-    hit = each.hit
-    row = {**hit.other_fields, "url": hit.url, "title": hit.title, "snippet": hit.snippet, **each.categories}
-    if mode == "waterfall":
-        row["category"] = each.waterfall
+def _write_columns(hits: Iterator[CategorizedHit], style: str, waterfall: bool, explain: bool, out: TextIO) -> None:
+    widths = {"category": 28} if waterfall else {"bibliographic": 28, "sphere": 12, "technological": 13}
     if explain:
-        dimensions = [each.deciding_dimension] if mode == "waterfall" else DIMENSIONS
-        row["rules"] = ", ".join(rule for dimension, rule in each.rules.items() if dimension in dimensions) or None
+        widths["rules"] = 52
+    first = list(islice(hits, 1))
+    if style == "table":  # A terminal has room for the URL only at the end.
+        widths["url"] = 0
+    else:
+        other_columns = first[0].hit.other_fields if first else ()
+        widths = dict.fromkeys(["url", *widths, "title", "snippet", *other_columns], 0)
+    printing.write((_row(each, waterfall, explain) for each in chain(first, hits)), widths, style, out)
+
+
+def _record(each: CategorizedHit) -> printing.Row:
+    hit, categories, _ = each
+    record = {"url": hit.url, **categories.as_dict(), "waterfall": categories.waterfall, "rules": each.rule_names}
+    known = {"title": hit.title, "snippet": hit.snippet, "size": hit.size}
+    return record | {name: value for name, value in known.items() if value}
+
+
+def _row(each: CategorizedHit, waterfall: bool, explain: bool) -> printing.Row:
+    hit, categories, _ = each
+    row = {**hit.other_fields, "url": hit.url, "title": hit.title, "snippet": hit.snippet, **categories.as_dict()}
+    if waterfall:
+        row["category"] = categories.waterfall
+    if explain:
+        dimensions = [each.deciding_dimension] if waterfall else DIMENSIONS
+        names = [name for dimension, name in each.rule_names.items() if dimension in dimensions]
+        row["rules"] = ", ".join(names) or None
     return row
 
 
-def _with_percent_signs(row: output.Row) -> output.Row:
+def _with_percent_signs(row: printing.Row) -> printing.Row:
     return {**row, **{name: f"{row[name]}%" for name in (*DIMENSIONS, UNDECIDED) if row[name] is not None}}

@@ -10,7 +10,7 @@ import click
 
 from webdir.errors import WebdirError
 from webdir.urltools.hits import Hit, read_hits
-from webdir.urltools.output import printable
+from webdir.urltools.printing import printable
 
 sources_argument = click.argument("sources", nargs=-1, required=True, metavar="FILE...")
 rules_option = click.option(
@@ -31,12 +31,12 @@ def hits_of(source: str, page_url: str = "") -> Iterator[Hit]:
     """A bad line or an empty file is a warning. Nothing but bad lines is an error."""
     good = bad = 0
 
-    def complain(problem: str) -> None:
+    def count_and_warn(problem: str) -> None:
         nonlocal bad
         bad += 1
         warn(problem)
 
-    for hit in read_hits(source, complain, page_url=page_url):
+    for hit in read_hits(source, count_and_warn, page_url=page_url):
         good += 1
         yield hit
     if not good:

@@ -1,5 +1,6 @@
 """`webdir senses`."""
 
+from enum import Enum, auto
 from pathlib import Path
 
 import click
@@ -9,8 +10,8 @@ from webdir.categories.dimensions import DECISION_ORDER
 from webdir.categories.rule import check_term
 from webdir.cli.hit_options import hits_of_all, rules_option, sources_argument, warn
 from webdir.errors import WebdirError
-from webdir.urltools.output import printable
-from webdir.urltools.senses import export, learning
+from webdir.urltools.printing import printable
+from webdir.urltools.senses import clause_text, learning
 from webdir.urltools.senses.examples import UNSURE, Example, ExampleFile, sense_name
 from webdir.urltools.senses.predicates import spellings
 
@@ -81,9 +82,9 @@ def label(path: Path, labeller: str, senses: str) -> None:
     while position < len(waiting):
         _show(waiting[position], len(file.examples) - len(waiting) + position + 1, file)
         answer = _ask(file.senses)
-        if answer == _QUIT:
+        if answer is _Move.QUIT:
             break
-        if answer == _BACK:
+        if answer is _Move.BACK:
             position = max(position - 1, 0)
         else:
             file.label(waiting[position], labeller, answer)
@@ -92,8 +93,11 @@ def label(path: Path, labeller: str, senses: str) -> None:
     click.echo(f"\n{printable(labeller)} has labelled {done} of {len(file.examples)} examples.")
 
 
-# A sense's name has no spaces, so these cannot be taken for one.
-_BACK, _QUIT = "go back", "save and quit"
+class _Move(Enum):
+    """What a labeller may ask for in place of giving a sense."""
+
+    BACK = auto()
+    QUIT = auto()
 
 
 def _show(example: Example, number: int, file: ExampleFile) -> None:
@@ -103,15 +107,17 @@ def _show(example: Example, number: int, file: ExampleFile) -> None:
         click.echo(f"  {printable(text[:300])}")
 
 
-def _ask(senses: list[str]) -> str:
-    keys = {str(number): sense for number, sense in enumerate(senses, 1)} | {UNSURE: UNSURE, "b": _BACK, "q": _QUIT}
-    menu = "  ".join(f"{key}) {'unsure' if answer == UNSURE else answer}" for key, answer in keys.items())
-    answers = {sense: sense for sense in senses} | keys
+def _ask(senses: list[str]) -> str | _Move:
+    numbered = {str(number): sense for number, sense in enumerate(senses, 1)}
+    shown = {**numbered, UNSURE: "unsure", "b": "go back", "q": "save and quit"}
+    menu = "  ".join(f"{key}) {text}" for key, text in shown.items())
+    answers: dict[str, str | _Move] = {sense: sense for sense in senses}
+    answers |= {**numbered, UNSURE: UNSURE, "b": _Move.BACK, "q": _Move.QUIT}
     while True:
         try:
             typed = sense_name(click.prompt(printable(menu), prompt_suffix="\n> "))
         except click.Abort:
-            return _QUIT
+            return _Move.QUIT
         if typed in answers:
             return answers[typed]
         click.echo(f"{typed!r} is none of these.")
@@ -159,21 +165,21 @@ def learn(
     earliest = min(dimensions, key=DECISION_ORDER.index, default=DECISION_ORDER[-1])
     examples = list(file.examples.values())
     cases = learning.agreed_cases(examples, file.term, RuleBase.load(rule_files), earliest)
-    lesson, spelled = learning.learn(cases), spellings(examples)
+    learned, spelled = learning.learn(cases), spellings(examples)
 
     click.echo(f"Most agree on {len(cases)} of the {len(examples)} examples of {file.term!r}.\n")
-    for line in export.report(lesson, spelled):
+    for line in clause_text.report(learned, spelled):
         click.echo(printable(line))
     if output:
-        tables = export.rule_tables(file.term, lesson, conclusions, spelled, min_precision)
+        tables = clause_text.rule_tables(file.term, learned, conclusions, spelled, min_precision)
         try:
-            output.write_text(export.rule_file(tables), encoding="utf-8")
+            output.write_text(clause_text.rule_file(tables), encoding="utf-8")
         except OSError as error:
             raise WebdirError(f"cannot write {output}: {error.strerror}") from error
         click.echo(f"\nRules written to {output}: {len(tables)}, each with a precision of {min_precision} or better.")
 
 
-def _conclusions(file: ExampleFile, mappings: tuple[str, ...], ask: bool) -> dict[str, export.Conclusion | None]:
+def _conclusions(file: ExampleFile, mappings: tuple[str, ...], ask: bool) -> dict[str, clause_text.Conclusion | None]:
     conclusions = {}
     for mapping in mappings:
         sense, equals, category = map(sense_name, mapping.partition("="))
@@ -181,15 +187,21 @@ def _conclusions(file: ExampleFile, mappings: tuple[str, ...], ask: bool) -> dic
             raise WebdirError(
                 f"--map {mapping!r} must be SENSE=CATEGORY, with one of {printable(', '.join(file.senses))}"
             )
-        conclusions[sense] = export.parse_conclusion(category)
-    agreed = {example.sense for example in file.examples.values()}
-    for sense in file.senses if ask else ():
-        while sense in agreed and sense not in conclusions:
-            try:
-                typed = click.prompt(f"The category that {sense!r} gives, or none")
-                conclusions[sense] = export.parse_conclusion(sense_name(typed))
-            except WebdirError as error:
-                click.echo(error)
-            except click.Abort as error:
-                raise WebdirError(f"map each sense, as in --map {printable(sense)}=none") from error
+        conclusions[sense] = clause_text.parse_conclusion(category)
+    if ask:
+        agreed = {example.sense for example in file.examples.values()}
+        for sense in file.senses:
+            if sense in agreed and sense not in conclusions:
+                conclusions[sense] = _ask_conclusion(sense)
     return conclusions
+
+
+def _ask_conclusion(sense: str) -> clause_text.Conclusion | None:
+    while True:
+        try:
+            typed = click.prompt(f"The category that {sense!r} gives, or none")
+            return clause_text.parse_conclusion(sense_name(typed))
+        except WebdirError as error:
+            click.echo(error)
+        except click.Abort as error:
+            raise WebdirError(f"map each sense, as in --map {printable(sense)}=none") from error

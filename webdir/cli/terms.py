@@ -8,7 +8,7 @@ import click
 from webdir.categories import RuleBase
 from webdir.cli.hit_options import hits_of_all, rules_option, sources_argument, utf8_stdout
 from webdir.errors import WebdirError
-from webdir.urltools import mining, output
+from webdir.urltools import mining, printing
 
 
 @click.command()
@@ -47,7 +47,7 @@ def terms(
       webdir terms urls.txt --show "about us"
     """
     urls = (hit.url for hit in hits_of_all(sources))
-    rows: list[output.Row]
+    rows: list[printing.Row]
     if term is not None:
         widths = {"url": 0}
         rows = [{"url": url} for url in islice(mining.samples(urls, term), samples)]
@@ -62,4 +62,4 @@ def terms(
         ]
         if style == "table":
             rows = [{**row, "percent": f"{row['percent']:.2f}", "used": "yes" if row["used"] else "NO"} for row in rows]
-    output.write(rows, widths, style, utf8_stdout())
+    printing.write(rows, widths, style, utf8_stdout())

@@ -5,30 +5,23 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from urllib.parse import unquote
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from webdir.errors import WebdirError
-from webdir.urltools.categorized import Answer, by_levels, by_waterfall
-from webdir.urltools.output import printable
+from webdir.helpers.templating import html_environment
+from webdir.urltools.categorized import CategorizedHit, by_levels, by_waterfall
+from webdir.urltools.printing import printable
 
 MAX_HITS = 50_000
 
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*:)?//", re.IGNORECASE)
 
 
-def render(answers: Iterable[Answer], grouping: str) -> Iterator[str]:
+def render(hits: Iterable[CategorizedHit], grouping: str) -> Iterator[str]:
     """`grouping` is `waterfall` or `levels`."""
-    shown = list(islice(answers, MAX_HITS + 1))
+    shown = list(islice(hits, MAX_HITS + 1))
     if len(shown) > MAX_HITS:
         raise WebdirError(f"a page holds at most {MAX_HITS:,} hits: use --format csv or jsonl")
-    environment = Environment(
-        loader=PackageLoader("webdir.templates", "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
+    environment = html_environment()
+    environment.keep_trailing_newline = True
     environment.filters.update(href=_href, readable=lambda url: printable(unquote(url)), printable=printable)
     groups = by_waterfall(shown) if grouping == "waterfall" else by_levels(shown)
     return environment.get_template("hits.html").generate(groups=groups, total=len(shown), grouping=grouping)

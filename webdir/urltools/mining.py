@@ -1,12 +1,12 @@
-"""Finding the terms, pairs and concepts that are frequent enough in URLs to deserve a rule."""
+"""FrequentTerm the terms, pairs and concepts that are frequent enough in URLs to deserve a rule."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from webdir.categories.condition_index import ConditionIndex
 from webdir.categories.facts import shape_facts
-from webdir.categories.index import ConditionIndex
 from webdir.categories.rule import Rule
 from webdir.categories.tokens import has_term, split_terms, squeeze
 from webdir.categories.url_parts import Url, parse_url
@@ -22,7 +22,7 @@ _FIELDS = {
 _CONCEPT_FIELDS = {"directory": "directory_concept", "file": "name_concept"}
 
 
-class Finding(NamedTuple):
+class FrequentTerm(NamedTuple):
     term: str
     kind: str
     """`term`, `pair` or `concept`."""
@@ -35,7 +35,7 @@ class Finding(NamedTuple):
     """Whether a rule speaks of it in that part."""
 
 
-def mine(urls: Iterable[str], rules: Iterable[Rule], min_percent: float = DEFAULT_MIN_PERCENT) -> list[Finding]:
+def mine(urls: Iterable[str], rules: Iterable[Rule], min_percent: float = DEFAULT_MIN_PERCENT) -> list[FrequentTerm]:
     """What occurs on at least `min_percent` of the servers, the commonest first. Each server counts once."""
     servers: set[str] = set()
     counted: set[int] = set()  # Hashes take a fraction of the memory of the pairs that they stand for.
@@ -47,13 +47,13 @@ def mine(urls: Iterable[str], rules: Iterable[Rule], min_percent: float = DEFAUL
                 counted.add(key)
                 counts[occurrence] += 1
 
-    index = ConditionIndex(condition for rule in rules for condition in rule._conditions)
+    index = ConditionIndex(rules)
     findings = []
     for (term, kind, part), count in counts.items():
         if count >= min(MIN_SERVERS, len(servers)) and (percent := 100 * count / len(servers)) >= min_percent:
             fields = [_CONCEPT_FIELDS[part]] if kind == "concept" else _FIELDS[part]
             used = bool(index.met_by(dict.fromkeys(fields, (squeeze(term),))))
-            findings.append(Finding(term, kind, part, count, percent, used))
+            findings.append(FrequentTerm(term, kind, part, count, percent, used))
     return sorted(findings, key=lambda finding: (-finding.servers, finding))
 
 

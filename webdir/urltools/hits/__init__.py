@@ -1,6 +1,6 @@
 """Reading hits from what users have: URL lists, tables, JSON, saved pages and crawl stores."""
 
-from webdir.urltools.hits.hit import Complain, Hit, parse_hit
+from webdir.urltools.hits.hit import Hit, Warn, parse_hit
 from webdir.urltools.hits.sources import read_hits
 
-__all__ = ["Complain", "Hit", "parse_hit", "read_hits"]
+__all__ = ["Hit", "Warn", "parse_hit", "read_hits"]

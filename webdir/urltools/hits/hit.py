@@ -19,7 +19,7 @@ FIELD_NAMES = {
 
 _UNDECODED = re.compile("[\ud800-\udfff]")
 
-Complain = Callable[[str], None]
+Warn = Callable[[str], None]
 """Is told, in one line, of each piece of input that is skipped."""
 
 
@@ -38,17 +38,19 @@ class Hit(NamedTuple):
         """The plain values of its row besides the URL, title and snippet, such as a query and a rank."""
         plain = {name: value for name, value in self.fields.items() if name and not isinstance(value, list | dict)}
         for field in ("url", "title", "snippet"):
-            plain.pop(next((name for name in FIELD_NAMES[field] if name in plain), ""), None)
+            present = [name for name in FIELD_NAMES[field] if name in plain]
+            if present:
+                del plain[present[0]]
         return plain
 
 
-def hits_from(records: Iterable[tuple[str, Mapping[str, object]]], complain: Complain) -> Iterator[Hit]:
+def hits_from(records: Iterable[tuple[str, Mapping[str, object]]], warn: Warn) -> Iterator[Hit]:
     """A hit for each sound record. A record is its place in the input, and its fields by lower-case name."""
     for place, fields in records:
         try:
             yield parse_hit(fields)
         except WebdirError as error:
-            complain(f"{place}: {error}")
+            warn(f"{place}: {error}")
 
 
 def parse_hit(fields: Mapping[str, object]) -> Hit:
@@ -63,7 +65,8 @@ def parse_hit(fields: Mapping[str, object]) -> Hit:
 
 def _first(fields: Mapping[str, object], names: tuple[str, ...]) -> str:
     for name in names:
-        if name in fields and isinstance(value := fields[name], str | int | float):
+        value = fields.get(name)
+        if isinstance(value, str | int | float):
             return str(value).replace("\0", "").strip()
     return ""
 

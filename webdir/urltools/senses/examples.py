@@ -16,7 +16,7 @@ from webdir.categories.tokens import has_term, squeeze
 from webdir.categories.url_parts import parse_url
 from webdir.errors import WebdirError
 from webdir.helpers.user_files import read_text
-from webdir.urltools.hits import Complain, Hit, parse_hit
+from webdir.urltools.hits import Hit, Warn, parse_hit
 
 FORMAT = 1
 UNSURE = "?"
@@ -37,11 +37,14 @@ class Example:
     def sense(self) -> str | None:
         """What more than half of those who labelled it say."""
         votes = Counter(self.labels.values())
-        return next((sense for sense, count in votes.items() if sense != UNSURE and 2 * count > votes.total()), None)
+        for sense, count in votes.items():
+            if sense != UNSURE and 2 * count > votes.total():
+                return sense
+        return None
 
 
 class ExampleFile:
-    def __init__(self, path: Path, complain: Complain) -> None:
+    def __init__(self, path: Path, warn: Warn) -> None:
         self.path = path
         self.term = ""
         self.senses: list[str] = []
@@ -56,22 +59,23 @@ class ExampleFile:
             except (ValueError, TypeError, KeyError, RecursionError, WebdirError):
                 if not self.term:
                     break
-                complain(f"{path}: line {number} is damaged, and is left out")
+                warn(f"{path}: line {number} is damaged, and is left out")
         if not self.term:
             raise WebdirError(f"{path} is not a file of examples: make one with `webdir senses collect`")
 
     @classmethod
-    def for_term(cls, path: Path, term: str, complain: Complain) -> "ExampleFile":
+    def for_term(cls, path: Path, term: str, warn: Warn) -> "ExampleFile":
         """Starts the file if there is none."""
         if not path.exists() or not path.stat().st_size:
             _append(path, [{"format": FORMAT, "term": term}])
-        file = cls(path, complain)
+        file = cls(path, warn)
         if squeeze(file.term) != squeeze(term):
             raise WebdirError(f"{path} holds examples of {file.term!r}, not of {term!r}")
         return file
 
     def add_senses(self, senses: Iterable[str]) -> None:
-        if new := [sense for sense in map(sense_name, senses) if sense not in (*self.senses, UNSURE, "")]:
+        new = [sense for sense in map(sense_name, senses) if sense not in (*self.senses, UNSURE, "")]
+        if new:
             self._record([{"senses": new}])
 
     def label(self, example: Example, labeller: str, sense: str) -> None:
@@ -87,9 +91,8 @@ class ExampleFile:
             if not has_term(url.steps, self.term) or squeeze(meant_for) != squeeze(self.term):
                 continue
             labels = dict(_labels_of(hit))
-            if hit.url not in self.examples and (
-                labels or (len(self.examples) < limit and sites[url.server.site] < per_site)
-            ):
+            has_room = len(self.examples) < limit and sites[url.server.site] < per_site
+            if hit.url not in self.examples and (labels or has_room):
                 sites[url.server.site] += 1
                 self._record([{"url": hit.url, "title": hit.title, "snippet": hit.snippet, "size": hit.size}])
             for labeller, sense in labels.items():
@@ -124,7 +127,7 @@ class ExampleFile:
 
 
 class _OtherFileError(WebdirError):
-    """The file is sound, but not one that can be read on."""
+    """The file is not damaged, but has another format or another term, so reading must stop."""
 
 
 def sense_name(text: str) -> str:
@@ -133,7 +136,8 @@ def sense_name(text: str) -> str:
 
 def _labels_of(hit: Hit) -> Iterator[tuple[str, str]]:
     for column, sense in hit.fields.items():
-        if (match := _LABEL_COLUMN.fullmatch(column)) and isinstance(sense, str) and sense.strip():
+        match = _LABEL_COLUMN.fullmatch(column)
+        if match and isinstance(sense, str) and sense.strip():
             yield sense_name(match[1] or column), sense_name(sense)
 
 
@@ -142,7 +146,8 @@ def _append(path: Path, records: list[dict[str, Any]]) -> None:
     try:
         with path.open("a+b", buffering=0) as file:
             file.seek(max(file.tell() - 1, 0))
+            ends_in_newline = file.read(1) in (b"", b"\n")
             # One write to a file opened for appending never mixes with another person's.
-            file.write(lines if file.read(1) in (b"", b"\n") else b"\n" + lines)
+            file.write(lines if ends_in_newline else b"\n" + lines)
     except OSError as error:
         raise WebdirError(f"cannot write {path}: {error.strerror}") from error

@@ -18,9 +18,9 @@ MIN_PRECISION = 0.5
 LITERAL_COST = 0.03
 """What a literal must add to a clause's estimated precision."""
 CHANCE_COST = 0.06
-"""What it must add besides if it is negated or incidental, as among so many of those some fit by chance."""
+"""An extra cost for a negated or incidental literal. There are so many of these that some fit by chance."""
 COMMON_SHARE = 0.1
-"""Only the absence of a predicate as common as this says anything."""
+"""A predicate is tried negated only if it holds for this share of the cases. Lacking a rare one means nothing."""
 
 
 class Case(NamedTuple):
@@ -54,20 +54,23 @@ class Theory(NamedTuple):
 def induce(cases: Sequence[Case]) -> Theory:
     """Takes the best clause for any sense, sets aside the cases that it covers, and goes on with the rest."""
     search = _Search(cases)
-    of_sense = {
-        sense: sum(1 << position for position, case in enumerate(cases) if case.sense == sense)
-        for sense in sorted({case.sense for case in cases})
-    }
+    of_sense = dict.fromkeys(sorted({case.sense for case in cases}), 0)
+    for position, case in enumerate(cases):
+        of_sense[case.sense] |= 1 << position
+
     left = search.everything
     clauses = []
-    while candidates := [
-        (candidate, sense)
-        for sense, members in of_sense.items()
-        if (candidate := search.best(left & members, left & ~members, prior=1 / len(of_sense)))
-    ]:
-        best, sense = max(candidates, key=lambda pair: pair[0].score)
-        clauses.append(Clause(sense, best.literals))
-        left &= ~best.covered
+    while True:
+        candidates: dict[str, _Candidate] = {}
+        for sense, members in of_sense.items():
+            candidate = search.best(left & members, left & ~members, prior=1 / len(of_sense))
+            if candidate:
+                candidates[sense] = candidate
+        if not candidates:
+            break
+        best_sense = max(candidates, key=lambda sense: candidates[sense].score)
+        clauses.append(Clause(best_sense, candidates[best_sense].literals))
+        left &= ~candidates[best_sense].covered
 
     def likelihood(sense: str) -> float:
         return search.count_sites(left & of_sense[sense]) + PRIOR_WEIGHT * of_sense[sense].bit_count() / len(cases)
@@ -111,8 +114,8 @@ class _Search:
                 # A site's pages are alike, so together they are one piece of evidence.
                 right, wrong = self.count_sites(covered & positive), self.count_sites(covered & negative)
                 precision = (right + PRIOR_WEIGHT * prior) / (right + wrong + PRIOR_WEIGHT)
-                chancy = sum(not literal.holds or literal.predicate.is_incidental for literal in literals)
-                score = precision - LITERAL_COST * (len(literals) - 1) - CHANCE_COST * chancy
+                by_chance = sum(not literal.holds or literal.predicate.is_incidental for literal in literals)
+                score = precision - LITERAL_COST * (len(literals) - 1) - CHANCE_COST * by_chance
                 if score > MIN_PRECISION:
                     candidates.append(_Candidate(literals, covered, score))
         return max(candidates, key=lambda candidate: candidate.score, default=None)
@@ -126,7 +129,8 @@ class _Search:
                 after = before & holders
                 if after in gains or (after & positive).bit_count() < MIN_SITES:
                     continue
-                if (gain := _foil_gain(before, after, positive, negative)) > 0:
+                gain = _foil_gain(before, after, positive, negative)
+                if gain > 0:
                     gains[after] = gain, literals | {literal}
         ranked = sorted(gains, key=lambda covered: -gains[covered][0])
         general = (covered for covered in ranked if self._is_general(covered & positive))

@@ -17,12 +17,12 @@ FOLDS = 5
 MAX_EXAMPLES = 10_000
 
 
-class Tally(NamedTuple):
+class Share(NamedTuple):
     right: int
     total: int
 
     @property
-    def share(self) -> float:
+    def ratio(self) -> float:
         return self.right / self.total if self.total else 0.0
 
 
@@ -35,23 +35,26 @@ class Scores:
     def senses(self) -> list[str]:
         return [sense for sense, _ in Counter(truth for truth, _ in self.answers).most_common()]
 
-    def precision(self, sense: str) -> Tally:
-        return _tally(truth == sense for truth, answer in self.answers if answer == sense)
+    def precision(self, sense: str) -> Share:
+        return _share_right(truth == sense for truth, answer in self.answers if answer == sense)
 
-    def recall(self, sense: str) -> Tally:
-        return _tally(answer == sense for truth, answer in self.answers if truth == sense)
+    def recall(self, sense: str) -> Share:
+        return _share_right(answer == sense for truth, answer in self.answers if truth == sense)
 
     @property
     def accuracy(self) -> float:
-        return _tally(truth == answer for truth, answer in self.answers).share
+        return _share_right(truth == answer for truth, answer in self.answers).ratio
 
     @property
     def macro_f1(self) -> float:
-        tallies = ((self.precision(sense), self.recall(sense)) for sense in self.senses)
-        return fmean(2 * recall.right / (precision.total + recall.total) for precision, recall in tallies)
+        return fmean(map(self._f1, self.senses))
+
+    def _f1(self, sense: str) -> float:
+        precision, recall = self.precision(sense), self.recall(sense)
+        return 2 * recall.right / (precision.total + recall.total)
 
 
-class Lesson(NamedTuple):
+class LearnedSenses(NamedTuple):
     theory: Theory
     """Learned from all the cases."""
     scores: Scores
@@ -60,30 +63,31 @@ class Lesson(NamedTuple):
     trials: dict[Clause, list[tuple[Case, bool]]]
     """The unseen cases that a clause covered, in the folds that learned it too, and whether it was right."""
 
-    def precision(self, clause: Clause) -> Tally:
-        return _tally(right for _, right in self.trials.get(clause, ()))
+    def precision(self, clause: Clause) -> Share:
+        return _share_right(right for _, right in self.trials.get(clause, ()))
 
     def is_proven(self, clause: Clause, min_precision: float) -> bool:
+        if not min_precision:
+            return True
         sites = {case.site for case, _ in self.trials.get(clause, ())}
-        return not min_precision or (len(sites) >= MIN_SITES and self.precision(clause).share >= min_precision)
+        return len(sites) >= MIN_SITES and self.precision(clause).ratio >= min_precision
 
 
 def agreed_cases(
     examples: Iterable[Example], term: str, rulebase: RuleBase, dimension: str = "bibliographic"
 ) -> list[Case]:
     """The examples on whose sense most agree, as predicates."""
-    agreed = sorted(
-        ((example, sense) for example in examples if (sense := example.sense)), key=lambda pair: pair[0].url
-    )
+    agreed = [example for example in examples if example.sense]
     if len(agreed) > MAX_EXAMPLES:
         raise WebdirError(f"there are more labelled examples than the limit of {MAX_EXAMPLES}")
-    return [
-        Case(describe(each, term, rulebase, dimension), sense, parse_url(each.url).server.site)
-        for each, sense in agreed
-    ]
+    cases = []
+    for example in sorted(agreed, key=lambda example: example.url):
+        predicates = describe(example, term, rulebase, dimension)
+        cases.append(Case(predicates, str(example.sense), parse_url(example.url).server.site))
+    return cases
 
 
-def learn(cases: Sequence[Case]) -> Lesson:
+def learn(cases: Sequence[Case]) -> LearnedSenses:
     """Cross-validates by site: each case is answered by clauses that were learned without its site."""
     sites = Counter(case.site for case in cases)
     senses = {case.sense for case in cases}
@@ -98,19 +102,20 @@ def learn(cases: Sequence[Case]) -> Lesson:
     for fold in range(FOLDS):
         seen = [case for case in cases if fold_of[case.site] != fold]
         theory, commonest = induce(seen), commonest_sense(seen)
-        for case in (case for case in cases if fold_of[case.site] == fold):
+        unseen = [case for case in cases if fold_of[case.site] == fold]
+        for case in unseen:
             answers.append((case.sense, theory.sense_of(case.predicates)))
             baseline.append((case.sense, commonest))
             for clause in theory.clauses:
                 if clause.covers(case.predicates):
                     trials[clause].append((case, clause.sense == case.sense))
-    return Lesson(induce(cases), Scores(answers), Scores(baseline), dict(trials))
+    return LearnedSenses(induce(cases), Scores(answers), Scores(baseline), dict(trials))
 
 
 def commonest_sense(cases: Iterable[Case]) -> str:
     return Counter(case.sense for case in cases).most_common(1)[0][0]
 
 
-def _tally(verdicts: Iterable[bool]) -> Tally:
+def _share_right(verdicts: Iterable[bool]) -> Share:
     counts = Counter(verdicts)
-    return Tally(counts[True], counts.total())
+    return Share(counts[True], counts.total())

@@ -1,9 +1,8 @@
 """An example described by predicates, each of which is a condition that a rule file can state."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -16,10 +15,7 @@ from webdir.categories.url_parts import parse_url
 from webdir.urltools.senses.examples import Example
 
 # A clause that names a host has learned the host, not the term.
-_KEYS_OF_FIELD: defaultdict[str, list[str]] = defaultdict(list)
-for _key, (_, _fields) in KEYS.items():
-    for _field in _fields if _key not in ("host", "domain", "tenant") else ():
-        _KEYS_OF_FIELD[_field].append(_key)
+_KEYS_THAT_NAME_A_HOST = ("host", "domain", "tenant")
 
 _THRESHOLDS = {
     "depth": (2, 3, 4, 6),
@@ -59,9 +55,13 @@ def describe(example: Example, term: str, rulebase: RuleBase, dimension: str) ->
         if category := getattr(categories, earlier):
             facts.add((earlier, main_category(category)))
 
-    predicates = {Predicate(key, text) for field, value in facts for key, text in _conditions(field, value)}
-    patterns = (position.format(term=squeeze(term)) for position in _POSITIONS)
-    predicates.update(Predicate("path", pattern) for pattern in patterns if re.search(pattern, url.path, re.IGNORECASE))
+    predicates: set[Predicate] = set()
+    for field, value in facts:
+        predicates.update(_as_predicates(field, value))
+    for position in _POSITIONS:
+        pattern = position.format(term=squeeze(term))
+        if re.search(pattern, url.path, re.IGNORECASE):
+            predicates.add(Predicate("path", pattern))
     for measure, thresholds in _THRESHOLDS.items():
         measured = MEASURES[measure](url, example.title + example.snippet, example.size) or 0
         predicates.update(Predicate(measure, threshold) for threshold in thresholds if measured >= threshold)
@@ -70,16 +70,32 @@ def describe(example: Example, term: str, rulebase: RuleBase, dimension: str) ->
 
 def spellings(examples: Sequence[Example]) -> dict[str, str]:
     """`fine art` for `fineart`. Rules take either, and people read the first."""
-    texts = (text for example in examples for text in (*parse_url(example.url).steps, example.title, example.snippet))
-    runs = [split_terms(text) for text in texts]
-    words = {term for terms in runs for term in terms}
-    return {"".join(pair): " ".join(pair) for terms in runs for pair in pairwise(terms) if "".join(pair) not in words}
+    words: set[str] = set()
+    spaced: dict[str, str] = {}
+    for example in examples:
+        for text in (*parse_url(example.url).steps, example.title, example.snippet):
+            terms = split_terms(text)
+            words.update(terms)
+            for first, second in pairwise(terms):
+                spaced[first + second] = f"{first} {second}"
+    return {joined: pair for joined, pair in spaced.items() if joined not in words}
 
 
-def _conditions(field: str, value: str) -> Iterator[tuple[str, str]]:
-    """Each way to write the fact in a rule file."""
+def _as_predicates(field: str, value: str) -> Iterator[Predicate]:
+    """Each way to write the fact in a rule file, so that it is read back as the same fact."""
+    if not value.strip() or not value.isprintable() or "*" in value:
+        return
     text = value.replace("{country}", "*") if field == "suffix" else value
-    for key in _KEYS_OF_FIELD.get(field, ()):
-        with suppress(ValueError):
-            if value.strip() and value.isprintable() and "*" not in value and KEYS[key][0](text.strip()) == value:
-                yield key, text
+    for key in _keys_of(field):
+        spell, _ = KEYS[key]
+        try:
+            read_back = spell(text.strip())
+        except ValueError:
+            continue
+        if read_back == value:
+            yield Predicate(key, text)
+
+
+@cache
+def _keys_of(field: str) -> list[str]:
+    return [key for key, (_, fields) in KEYS.items() if field in fields and key not in _KEYS_THAT_NAME_A_HOST]

@@ -4,7 +4,6 @@ import csv
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
 from typing import TextIO
 
 from webdir.text.cells import safe_cell
@@ -32,15 +31,18 @@ def write(rows: Iterable[Row], widths: Mapping[str, int], style: str, out: TextI
 
 def _write_table(rows: Iterable[Row], widths: Mapping[str, int], out: TextIO) -> None:
     """Columns of set widths, so that no row waits for the next. A negative width aligns to the right."""
-
-    def write_row(row: Row) -> None:
-        cells = ((printable("-" if row[name] is None else str(row[name])), width) for name, width in widths.items())
-        print("  ".join(cell.rjust(-width).ljust(width) for cell, width in cells).rstrip(), file=out, flush=True)
-
     for position, row in enumerate(rows):
         if position == 0:
-            write_row({name: name for name in widths})
-        write_row(row)
+            print(_table_line({name: name for name in widths}, widths), file=out)
+        print(_table_line(row, widths), file=out, flush=True)
+
+
+def _table_line(row: Row, widths: Mapping[str, int]) -> str:
+    cells = []
+    for name, width in widths.items():
+        text = "-" if row[name] is None else printable(str(row[name]))
+        cells.append(text.rjust(-width) if width < 0 else text.ljust(width))
+    return "  ".join(cells).rstrip()
 
 
 def _write_jsonl(rows: Iterable[Row], out: TextIO) -> None:
@@ -50,6 +52,11 @@ def _write_jsonl(rows: Iterable[Row], out: TextIO) -> None:
 
 def _write_csv(rows: Iterable[Row], columns: Sequence[str], out: TextIO) -> None:
     writer = csv.writer(out, lineterminator="\n")
-    for cells in chain([columns], ([row.get(name) for name in columns] for row in rows)):
-        writer.writerow("" if cell is None else safe_cell(printable(str(cell))) for cell in cells)
+    writer.writerow(map(_csv_cell, columns))
+    for row in rows:
+        writer.writerow(_csv_cell(row.get(name)) for name in columns)
         out.flush()
+
+
+def _csv_cell(value: object) -> str:
+    return "" if value is None else safe_cell(printable(str(value)))

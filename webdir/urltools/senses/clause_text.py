@@ -1,6 +1,5 @@
-"""A lesson in words: as a report, and as a rule file."""
+"""Learned clauses as text: a report for people, and a rule file."""
 
-import json
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -9,12 +8,15 @@ from webdir.categories.facts import MEASURES
 from webdir.categories.rule import FORMAT, UNDECIDED, parse_category
 from webdir.categories.tokens import squeeze
 from webdir.errors import WebdirError
-from webdir.urltools.output import printable
+from webdir.helpers.toml_tables import toml_value
+from webdir.urltools.printing import printable
 from webdir.urltools.senses.induction import Clause, Literal
-from webdir.urltools.senses.learning import FOLDS, Lesson, Tally
+from webdir.urltools.senses.learning import FOLDS, LearnedSenses, Share
 
 SALIENCE = 399
 """Of the first clause: above the shipped rules that go by a URL's shape, below those that know its section."""
+
+_KEYS_WITH_WORDS = ("term", "name_term", "directory_term", "name_start", "name_end", "title", "snippet")
 
 
 class Conclusion(NamedTuple):
@@ -34,15 +36,18 @@ def parse_conclusion(category: str) -> Conclusion | None:
     raise WebdirError(f"{category!r} is not a category (known: {known}, {UNDECIDED})")
 
 
-def report(lesson: Lesson, spellings: Mapping[str, str]) -> Iterator[str]:
+def report(learned: LearnedSenses, spellings: Mapping[str, str]) -> Iterator[str]:
     yield f"Clauses, each with its precision on sites that it was not learned from ({FOLDS} folds):"
-    for clause in lesson.theory.clauses:
-        tests = (f"{'not ' * (not each.holds)}{_condition(each, spellings)}" for each in _in_order(clause))
-        yield f"  {_figure(lesson.precision(clause)):16}{clause.sense} if {' and '.join(tests)}"
-    yield f"  {'':16}{lesson.theory.default} otherwise"
+    for clause in learned.theory.clauses:
+        tests = []
+        for literal in _in_order(clause):
+            condition = _condition(literal, spellings)
+            tests.append(condition if literal.holds else f"not {condition}")
+        yield f"  {_figure(learned.precision(clause)):16}{clause.sense} if {' and '.join(tests)}"
+    yield f"  {'':16}{learned.theory.default} otherwise"
     yield ""
     yield f"  {'precision':16}{'recall':16}sense"
-    scores, baseline = lesson.scores, lesson.baseline
+    scores, baseline = learned.scores, learned.baseline
     for sense in scores.senses:
         yield f"  {_figure(scores.precision(sense)):16}{_figure(scores.recall(sense)):16}{sense}"
     yield ""
@@ -52,28 +57,33 @@ def report(lesson: Lesson, spellings: Mapping[str, str]) -> Iterator[str]:
 
 def rule_tables(
     term: str,
-    lesson: Lesson,
+    learned: LearnedSenses,
     conclusions: Mapping[str, Conclusion | None],
     spellings: Mapping[str, str],
     min_precision: float,
 ) -> list[str]:
     """The TOML of each clause that gives a category and has proved precise enough."""
     tables = []
-    for rank, clause in enumerate(lesson.theory.clauses):
-        if (conclusion := conclusions[clause.sense]) and lesson.is_proven(clause, min_precision):
-            needs = [f"term = {_string(term)}"]
-            needs += (_condition(each, spellings) for each in _in_order(clause) if each.holds)
-            forbids = [_condition(each, spellings) for each in _in_order(clause) if not each.holds]
-            name = f"sense-{squeeze(term)}-{clause.sense}-{rank + 1}"
-            lines = [
-                f"# Precision on sites that it was not learned from: {_figure(lesson.precision(clause))}",
-                f"[rule.{_string(name)}]",
-                f"if = {_all_of(needs)}",
-                *([f"unless = {_all_of(forbids)}"] if forbids else []),
-                f"then.{conclusion.dimension} = {_string(conclusion.category)}",
-                f"salience = {SALIENCE - rank}",
-            ]
-            tables.append("\n".join(lines) + "\n")
+    for rank, clause in enumerate(learned.theory.clauses):
+        conclusion = conclusions[clause.sense]
+        if not conclusion or not learned.is_proven(clause, min_precision):
+            continue
+        needs = [f"term = {_string(term)}"]
+        forbids: list[str] = []
+        for literal in _in_order(clause):
+            tests = needs if literal.holds else forbids
+            tests.append(_condition(literal, spellings))
+        name = f"sense-{squeeze(term)}-{clause.sense}-{rank + 1}"
+        lines = [
+            f"# Precision on sites that it was not learned from: {_figure(learned.precision(clause))}",
+            f"[rule.{_string(name)}]",
+            f"if = {_all_of(needs)}",
+        ]
+        if forbids:
+            lines.append(f"unless = {_all_of(forbids)}")
+        lines.append(f"then.{conclusion.dimension} = {_string(conclusion.category)}")
+        lines.append(f"salience = {SALIENCE - rank}")
+        tables.append("\n".join(lines) + "\n")
     return tables
 
 
@@ -93,16 +103,18 @@ def _condition(literal: Literal, spellings: Mapping[str, str]) -> str:
     key, value = literal.predicate
     if key in MEASURES:
         return f"{key} = {{ min = {value} }}"
-    has_words = key.endswith(("term", "_start", "_end")) or key in ("title", "snippet")
-    return f"{key} = {_string(spellings.get(str(value), str(value)) if has_words else str(value))}"
+    text = str(value)
+    if key in _KEYS_WITH_WORDS:
+        text = spellings.get(text, text)
+    return f"{key} = {_string(text)}"
 
 
 def _string(text: str) -> str:
-    """JSON's escapes are TOML's too, and a pattern reads best with none."""
+    """A TOML string. A regular expression goes in single quotes, where its backslashes are not doubled."""
     if "\\" in text and "'" not in text and text.isprintable():
         return f"'{text}'"
-    return printable(json.dumps(text, ensure_ascii=False))
+    return printable(toml_value(text))
 
 
-def _figure(tally: Tally) -> str:
-    return f"{tally.share:.2f} of {tally.total}" if tally.total else "untried"
+def _figure(share: Share) -> str:
+    return f"{share.ratio:.2f} of {share.total}" if share.total else "untried"

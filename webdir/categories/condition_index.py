@@ -6,16 +6,19 @@ from collections.abc import Iterable
 from ahocorasick import Automaton
 
 from webdir.categories.facts import Facts
-from webdir.categories.rule import Condition
+from webdir.categories.rule import Condition, Rule
 
 _EDGE = "\n"  # Stands for the start and the end of a value, so that every wildcard is a search for a substring.
 
 
 class ConditionIndex:
-    """Numbers each distinct condition, and files it under every value that meets it."""
+    """Numbers each distinct condition of the rules, and files it under every value that meets it."""
 
-    def __init__(self, conditions: Iterable[Condition]) -> None:
-        self.numbers = {condition: number for number, condition in enumerate(dict.fromkeys(conditions))}
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        self.numbers: dict[Condition, int] = {}
+        for rule in rules:
+            for condition in rule._needs.conditions + rule._forbids.conditions:
+                self.numbers.setdefault(condition, len(self.numbers))
         self._by_value: defaultdict[str, dict[str, list[int]]] = defaultdict(dict)
         self._by_fragment: defaultdict[str, Automaton] = defaultdict(Automaton)
         for condition, number in self.numbers.items():
@@ -26,7 +29,8 @@ class ConditionIndex:
             automaton.make_automaton()
 
     def _file(self, field: str, value: str, number: int) -> None:
-        if "*" in (value[:1], value[-1:]) and value.strip("*"):
+        has_wildcard = value.startswith("*") or value.endswith("*")
+        if has_wildcard and value.strip("*"):
             fragment = f"{_EDGE}{value}{_EDGE}".replace(f"{_EDGE}*", "").replace(f"*{_EDGE}", "")
             automaton = self._by_fragment[field]
             automaton.add_word(fragment, [*automaton.get(fragment, ()), number])
@@ -41,6 +45,7 @@ class ConditionIndex:
                 if value in by_value:
                     met += by_value[value]
             if field in self._by_fragment:
-                for _, numbers in self._by_fragment[field].iter(f"{_EDGE}{_EDGE.join(values)}{_EDGE}"):
+                text = f"{_EDGE}{_EDGE.join(values)}{_EDGE}"
+                for _, numbers in self._by_fragment[field].iter(text):
                     met += numbers
         return met

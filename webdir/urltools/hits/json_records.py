@@ -4,20 +4,20 @@ import json
 from collections.abc import Iterator
 
 from webdir.errors import WebdirError
-from webdir.urltools.hits.hit import FIELD_NAMES, Complain
-from webdir.urltools.hits.tables import Lines, Records
+from webdir.urltools.hits.hit import FIELD_NAMES, Warn
+from webdir.urltools.hits.table_records import Lines, Records
 
 # Where replies keep their hits: SearXNG, then Google, SerpApi, Brave and Bing.
 _CONTAINERS = ("results", "items", "hits", "organic_results", "web", "webpages", "value", "data", "urls")
 
 
-def line_records(lines: Lines, complain: Complain) -> Records:
+def line_records(lines: Lines, warn: Warn) -> Records:
     for number, line in lines:
         if line.strip():
             try:
                 yield from _records(_parse(line, number), f"line {number}")
             except WebdirError as error:
-                complain(str(error))
+                warn(str(error))
 
 
 def document_records(text: str) -> Records:

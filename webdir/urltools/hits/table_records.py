@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 
-from webdir.urltools.hits.hit import FIELD_NAMES, Complain
+from webdir.urltools.hits.hit import FIELD_NAMES, Warn
 
 Lines = Iterator[tuple[int, str]]
 """Each line with its number."""
@@ -52,18 +52,18 @@ def list_records(lines: Lines) -> Records:
             yield f"line {number}", dict(zip(FIELD_NAMES, [url.strip(' "<>'), *rest], strict=False))
 
 
-def table_records(lines: Lines, names: list[str], delimiter: str, complain: Complain) -> Records:
-    for number, cells in _rows(lines, delimiter, complain):
+def table_records(lines: Lines, names: list[str], delimiter: str, warn: Warn) -> Records:
+    for number, cells in _rows(lines, delimiter, warn):
         is_header = _column_names(cells) == names  # Files joined end to end repeat theirs.
         if not "".join(cells).strip() or cells[0].startswith("# ") or is_header:
             continue
         if "".join(cells[len(names) :]).strip():
-            complain(f"line {number}: more cells than the header has columns: quote each cell with a {delimiter!r}")
+            warn(f"line {number}: more cells than the header has columns: quote each cell with a {delimiter!r}")
         else:
             yield f"line {number}", dict(zip(names, cells, strict=False))
 
 
-def _rows(lines: Lines, delimiter: str, complain: Complain) -> Iterator[tuple[int, list[str]]]:
+def _rows(lines: Lines, delimiter: str, warn: Warn) -> Iterator[tuple[int, list[str]]]:
     """Rows with their first line's number. A stray quote costs one line: those that it swallowed are read again."""
     again: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []
@@ -87,6 +87,6 @@ def _rows(lines: Lines, delimiter: str, complain: Complain) -> Iterator[tuple[in
             if delimiter == "\t":  # Spreadsheets quote the cells of a TSV file; to most programs a quote is text.
                 yield number, line.rstrip("\n").split("\t")
             else:
-                complain(f"line {number}: not valid CSV, perhaps for a stray quote ({error})")
+                warn(f"line {number}: not valid CSV, perhaps for a stray quote ({error})")
         else:
             yield taken[0][0], cells
