@@ -3,7 +3,7 @@
 from functools import cache
 
 from lxml import etree
-from parsel.csstranslator import css2xpath
+from parsel import css2xpath
 
 
 @cache
