@@ -1,3 +1,4 @@
+import inspect
 from contextlib import ExitStack
 
 import pytest
@@ -5,6 +6,23 @@ import pytest
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support import Project, SiteServer, find_program  # noqa: E402
+
+SLOW_FIXTURES = {"chromium", "crawl_web", "large_site", "months", "redis_url", "scrapyd", "serve"}
+"""Each starts a process, a server or a browser, or builds a large site."""
+SLOW_FILES = {"test_real_sites.py"}
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` chooses by the marks
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if is_slow(item):
+            item.add_marker(pytest.mark.slow)
+
+
+def is_slow(item):
+    # A test asks for `project` to run a command. A fixture may ask for it just to have its paths.
+    runs_commands = "project" in inspect.signature(item.function).parameters
+    return runs_commands or item.path.name in SLOW_FILES or not SLOW_FIXTURES.isdisjoint(item.fixturenames)
 
 
 @pytest.fixture

@@ -49,3 +49,8 @@ def test_the_example_vocabulary_loads(tmp_path):
     purposes = Vocabulary(extra_files=[path]).purposes({})
     assert purposes["childcare"].parent == "venue"
     assert "sitemap" not in purposes
+
+
+def test_the_top_of_the_package_has_at_most_eight_modules():
+    modules = [path.name for path in ROOT.glob("webdir/*.py") if path.name != "__init__.py"]
+    assert len(modules) <= 8, modules
