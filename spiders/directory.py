@@ -1,9 +1,8 @@
 """The `directory` spider."""
 
 import gc
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any, NamedTuple, Self
 from uuid import uuid4
 
@@ -16,7 +15,6 @@ from twisted.python.failure import Failure
 
 from webdir.crawl import responses
 from webdir.crawl.arguments import check_arguments, check_feeds
-from webdir.crawl.choice import SiteFinder
 from webdir.crawl.defaults import apply_defaults
 from webdir.crawl.frontier import Visit
 from webdir.crawl.job import Job, stopping_on_error
@@ -25,21 +23,24 @@ from webdir.crawl.meta import ERRAND
 from webdir.crawl.requests import page_request
 from webdir.crawl.responses import Answer
 from webdir.crawl.site_crawler import SiteCrawler
+from webdir.crawl.site_sources import site_source
 from webdir.errors import WebdirError
 from webdir.options import Options
 from webdir.page import Page
 from webdir.sites.lists import read_site_list
 from webdir.sites.site import Site
-from webdir.store.records import Fetch, now
+from webdir.store.records import Fault, Fetch, now
 
 
-class _Errand(NamedTuple):
+class _PendingVisit(NamedTuple):
     """A request under way. Its meta holds only a key to this, since a scheduler may serialise it."""
 
     site: SiteCrawler
     visit: Visit
     resumed: Answer | None
+    """What an interrupted run had already got."""
     cached: Answer | None
+    """What the last run got, to be used if the server says that nothing has changed."""
 
 
 class DirectorySpider(Spider):
@@ -55,7 +56,7 @@ class DirectorySpider(Spider):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._errands: dict[str, _Errand] = {}
+        self._pending: dict[str, _PendingVisit] = {}
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -74,7 +75,12 @@ class DirectorySpider(Spider):
             from webdir.crawl.middlewares.render import enable_rendering
 
             enable_rendering(settings)
-        spider.job = Job(listed, _source(listed, options, settings), options)
+        next_site = site_source(listed, options, settings)
+        if not options.worker:
+            from webdir.build import check_build  # not at the top: a host project loads this module for every spider
+
+            check_build(options)
+        spider.job = Job(listed, next_site, options, crawler)
         crawler.signals.connect(spider._skip_other_media, signals.headers_received)
         return spider
 
@@ -91,13 +97,14 @@ class DirectorySpider(Spider):
         return self._take_in(failure.request.meta, failure)  # type: ignore[attr-defined]
 
     def _take_in(self, meta: dict[str, Any], result: Response | Failure) -> Page | None:
+        pending = self._pending.pop(meta.get(ERRAND, ""), None)
         # A JOBDIR may hold requests of an earlier process. The store, not the queue, says where to resume.
-        if not (errand := self._errands.pop(meta.get(ERRAND, ""), None)) or self.job.error:
+        if not pending or self.job.error:
             return None
         with stopping_on_error(self.crawler, self.job):
-            item = self.job.take_in(errand.site, errand.visit, _answer(errand, result))
-            self._request_more(errand.site)
-            if errand.site.is_over:
+            item = self.job.take_in(pending.site, pending.visit, _answer(pending, result))
+            self._request_more(pending.site)
+            if pending.site.is_over:
                 self._open_sites()
             return item
         return None
@@ -111,13 +118,13 @@ class DirectorySpider(Spider):
         while visit := site.next_visit(max(1, self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))):
             resumed = site.history.resumed(visit.url)
             cached = None if resumed else site.history.cached(visit.url, site.owns)
-            self.crawler.engine.crawl(self._request(_Errand(site, visit, resumed, cached)))
+            self.crawler.engine.crawl(self._request(_PendingVisit(site, visit, resumed, cached)))
         self.job.finish_if_over(site)
 
-    def _request(self, errand: _Errand) -> Request:
-        self._errands[key := uuid4().hex] = errand
-        previous = errand.cached.fetch if errand.cached else None
-        request = page_request(errand.visit.url, errand.site.site, key, previous, is_resumed=bool(errand.resumed))
+    def _request(self, pending: _PendingVisit) -> Request:
+        self._pending[key := uuid4().hex] = pending
+        previous = pending.cached.fetch if pending.cached else None
+        request = page_request(pending.visit.url, pending.site.site, key, previous, is_resumed=bool(pending.resumed))
         request.errback = self.failed
         return request
 
@@ -127,14 +134,15 @@ class DirectorySpider(Spider):
             raise StopDownload(fail=False)
 
 
-def _answer(errand: _Errand, result: Response | Failure) -> Answer:
-    site, visit, resumed, cached = errand
+def _answer(pending: _PendingVisit, result: Response | Failure) -> Answer:
+    site, visit, resumed, cached = pending
     if resumed:
         return resumed
     if isinstance(result, Failure):
-        if (cause := responses.cause(result.value or Exception())) == responses.TOO_LARGE:
+        fetch = Fetch(visit.url, 0, error=responses.cause(result.value or Exception()))
+        if fetch.fault is Fault.PAST_LIMIT:
             gc.collect()  # such errors hold on to megabytes in reference cycles, and the collector counts only objects
-        return Answer(Fetch(visit.url, 0, error=cause))
+        return Answer(fetch)
     if result.status == 304 and cached and cached.page:
         responses.obey_headers(cached.page, result.headers)
         return Answer(replace(cached.fetch, status=304, error="", time=now()), cached.page)
@@ -148,14 +156,3 @@ def _listed_sites(options: Options, settings: BaseSettings) -> list[Site]:
     return [
         replace(site, max_depth=depth) if site.max_depth is None else site for site in read_site_list(options.sites)
     ]
-
-
-def _source(sites: list[Site], options: Options, settings: BaseSettings) -> Callable[[], Site | None]:
-    """Hands out the sites to crawl, one at a time."""
-    if not options.worker:
-        return partial(next, iter(SiteFinder(sites).only(options.only)), None)
-    if options.only:
-        raise WebdirError("a worker crawls what is queued: give --only to `webdir queue`")
-    from webdir.crawl.site_queue import SiteQueue
-
-    return partial(SiteQueue(settings, options.queue).take, SiteFinder(sites))

@@ -30,8 +30,7 @@ def queue(sites: str, only: tuple[str, ...], stores: tuple[Path, ...], assignmen
     """
     from scrapy.settings import Settings
 
-    from webdir.crawl.choice import SiteFinder, complete_in
-    from webdir.crawl.site_queue import SiteQueue
+    from webdir.crawl.site_sources import SiteFinder, SiteQueue, complete_in
     from webdir.sites.lists import read_site_list
 
     settings = settings_from(assignments, only=only)

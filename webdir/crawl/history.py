@@ -36,18 +36,21 @@ class History:
 
     def cached(self, url: str, is_inside: Callable[[str], bool]) -> Answer | None:
         """The last run's answer, if it has a validator and its page is what the same HTML would give now."""
-        if not (fetch := self._last.get(url)) or not conditions(fetch):
+        fetch = self._last.get(url)
+        if not fetch or not conditions(fetch):
             return None
-        page = (answer := self._stored(fetch)).page
+        answer = self._stored(fetch)
         # A 304 would not tell that an X-Robots-Tag has been lifted.
-        if not page or page.noindex or page.nofollow:
+        if not answer.page or answer.page.noindex or answer.page.nofollow:
             return None
         # Links change sides when a site that lies inside this one is listed or taken off the list.
-        links = (link for link in page.links if link.kind not in ("refresh", "section"))
-        return None if any((link.kind == "external") == is_inside(link.url) for link in links) else answer
+        for link in answer.page.links:
+            if link.kind not in ("refresh", "section") and (link.kind == "external") == is_inside(link.url):
+                return None
+        return answer
 
     def stand_in(self, failed: Fetch) -> Answer | None:
-        """The last run's page or redirect, for a fetch that failed in passing."""
+        """The last run's page or redirect, for a transient failure."""
         last = self._last.get(failed.url)
         if not last or _age(last.time) > KEEP_UNANSWERED_FOR:
             return None

@@ -1,7 +1,7 @@
 """One crawl of a list of sites into one store: what the spider, the store pipeline and the close hook share."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -12,6 +12,7 @@ from scrapy.utils.defer import deferred_from_coro
 from webdir.crawl.frontier import Visit
 from webdir.crawl.responses import Answer
 from webdir.crawl.site_crawler import SiteCrawler
+from webdir.crawl.site_sources import SiteSource
 from webdir.errors import WebdirError
 from webdir.options import Options
 from webdir.page import Page
@@ -21,18 +22,14 @@ from webdir.store.records import Fetch, StoredRun
 
 
 class Job:
-    def __init__(self, sites: list[Site], next_site: Callable[[], Site | None], options: Options) -> None:
+    def __init__(self, sites: list[Site], next_site: SiteSource, options: Options, crawler: Crawler) -> None:
         """All `sites` are listed for publishing. `next_site` hands out those to crawl now."""
-        from webdir.build import Build  # not at the top: a host project loads this module for every spider
-
         self.options = options
-        self.build = None if options.worker else Build(options)
-        """Made first, since it checks the user's files and the output folder."""
         self.finished_runs: list[StoredRun] = []
         self.sites_begun = self.pages = 0
         self.error: WebdirError | None = None
         """Why the job failed."""
-        self._next_site = next_site
+        self._next_site, self._crawler = next_site, crawler
         self._has_taken_all = False
         self._open: dict[str, SiteCrawler] = {}
         self._in_pipelines: dict[str, dict[str, Fetch]] = defaultdict(dict)
@@ -44,6 +41,10 @@ class Job:
     def _with_limit(self, site: Site) -> Site:
         return replace(site, max_pages=site.max_pages or self.options.max_pages)
 
+    def count(self, name: str) -> None:
+        """Add one to a stat. `docs/crawling.md` lists them."""
+        self._crawler.stats.inc_value(f"webdir/{name}")
+
     def open_next_site(self) -> SiteCrawler | None:
         while sum(not site.is_over for site in self._open.values()) < self.options.parallel_sites:
             site = self._next_site()
@@ -52,22 +53,25 @@ class Job:
                 break
             if site.id not in self._open:  # a queue may hold it twice
                 self.sites_begun += 1
+                self.count("sites/begun")
                 self._open[site.id] = SiteCrawler(self._with_limit(site), self._store, self._index)
                 return self._open[site.id]
         return None
 
     def take_in(self, site: SiteCrawler, visit: Visit, answer: Answer) -> Page | None:
         """Returns the item, if it is one. A redirect, failure, duplicate or noindex page is stored at once."""
-        is_probe = visit is site.pulse.probe
-        site.pulse.feel(answer.fetch)
+        is_probe = visit is site.outage.probe
+        site.outage.record(answer.fetch)
         if is_probe:
             return None
         (fetch, page), is_item = site.advance(visit, answer)
+        self.count(f"fetches/{_result_name(fetch)}")
         if not (is_item and page):
             self._store.add(site.history.run, fetch, page)
             return None
         self._in_pipelines[page.site][page.url] = fetch
         self.pages += 1
+        self.count("pages")
         return page
 
     def save(self, page: Page) -> None:
@@ -81,6 +85,7 @@ class Job:
             # A worker has no build to wait for, so a site that is queued again is crawled again.
             site.history.run.closed = self.options.worker
             site.finish()
+            self.count(f"sites/{site.history.run.outcome}")
             self.finished_runs.append(self._open.pop(site.site.id).history.run)
 
     def finish(self) -> bool:
@@ -91,7 +96,7 @@ class Job:
         return self._has_taken_all and not self._open
 
     def cut_short(self, reason: str) -> WebdirError:
-        remedy = "the same command resumes it" if self.build else "queue its sites again with --missing-from"
+        remedy = "queue its sites again with --missing-from" if self.options.worker else "the same command resumes it"
         return WebdirError(f"the crawl was cut short ({reason}); {remedy}")
 
     def close(self, *, resumable: bool) -> None:
@@ -101,9 +106,20 @@ class Job:
                 self._store.save_runs(replace(run, closed=True) for run in self.finished_runs)
 
 
+def _result_name(fetch: Fetch) -> str:
+    if fetch.fault:
+        return f"failed/{fetch.fault.name.lower()}"
+    if fetch.is_broken:
+        return "failed/status"
+    if fetch.location:
+        return "redirected"
+    return "unchanged" if fetch.status == 304 else "read"
+
+
 def job_of(crawler: Crawler) -> Job | None:
     """None for any spider but the directory spider."""
-    return job if isinstance(job := getattr(crawler.spider, "job", None), Job) else None
+    job = getattr(crawler.spider, "job", None)
+    return job if isinstance(job, Job) else None
 
 
 def required_job(crawler: Crawler) -> Job:

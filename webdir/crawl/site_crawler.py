@@ -6,9 +6,9 @@ from functools import lru_cache
 from webdir import urls
 from webdir.crawl.frontier import Frontier, Visit
 from webdir.crawl.history import History
-from webdir.crawl.pulse import Pulse
+from webdir.crawl.outage import OutageDetector
 from webdir.crawl.responses import Answer
-from webdir.crawl.tally import Tally, Verdict, trouble
+from webdir.crawl.tally import Tally, Verdict, verdict_of
 from webdir.page import FOLLOWED, Page
 from webdir.sites.site import Site, SiteIndex
 from webdir.store.database import Store
@@ -32,7 +32,7 @@ class SiteCrawler:
         self.site, self._index = site, index
         self.history = History(site, store)
         self.tally = Tally()
-        self.pulse = Pulse()
+        self.outage = OutageDetector()
         self.owns = lru_cache(maxsize=1 << 12)(self._owns)
         self._max_pages = site.max_pages or 0
         self._max_fetches = max(MIN_FETCH_LIMIT, self._max_pages * FETCHES_PER_PAGE)
@@ -50,8 +50,8 @@ class SiteCrawler:
         under_way = self._frontier.under_way
         if under_way >= min(window, self._room) or not self._frontier.has_next():
             return None
-        if self.pulse.is_in_doubt:
-            return None if under_way else self.pulse.next_probe()
+        if self.outage.is_in_doubt:
+            return None if under_way else self.outage.next_probe()
         return self._frontier.take()
 
     @property
@@ -60,14 +60,14 @@ class SiteCrawler:
 
     @property
     def _room(self) -> int:
-        if self.pulse.stopped or self.tally.timeouts >= MAX_TIMEOUTS:
+        if self.outage.failure or self.tally.timeouts >= MAX_TIMEOUTS:
             return 0
         return min(self._max_pages - self.tally.pages, self._max_fetches - self.tally.fetches)
 
     def advance(self, visit: Visit, answer: Answer) -> tuple[Answer, bool]:
         """Take in an answer. Returns what to store, and whether that is a new Page item."""
         if answer.fetch.is_transient_failure:
-            self._note_trouble(visit, answer.fetch, trouble(answer.fetch))
+            self._note_trouble(visit, answer.fetch, verdict_of(answer.fetch))
             answer = self.history.stand_in(answer.fetch) or answer
         fetch, page = answer
         if target := fetch.location or (page and _forwarded_start(visit, page)):
@@ -76,17 +76,17 @@ class SiteCrawler:
         elif page:
             self._frontier.fetched(visit, self._wanted_links(page))
         else:
-            self._failed(visit, fetch, trouble(fetch))
+            self._failed(visit, fetch, verdict_of(fetch))
         return answer, self.tally.add(fetch, page) and not fetch.is_transient_failure
 
     def _redirected(self, visit: Visit, answer: Answer, target: str) -> None:
         fetch, page = answer
         if not self._may_follow(visit, target):
             for_now = " (a temporary redirect)" if fetch.status in (302, 303, 307) else ""
-            self._failed(visit, fetch, ("moved", f"moved to {target}{for_now}"))
+            self._failed(visit, fetch, Verdict("moved", f"moved to {target}{for_now}"))
         elif visit.redirects >= MAX_REDIRECTS or self._leads_back(target, visit.url):
             fetch.error = Fault.ENDLESS_REDIRECTS.worded()
-            self._failed(visit, fetch, trouble(fetch))
+            self._failed(visit, fetch, verdict_of(fetch))
         else:
             self._redirects[visit.url] = target
             # A splash page may forward to one language and link to the others.
@@ -103,7 +103,7 @@ class SiteCrawler:
 
     def _note_trouble(self, visit: Visit, fetch: Fetch, verdict: Verdict) -> None:
         """Only a start URL speaks for the site, and an old redirect that stands in for it says nothing of today."""
-        if visit.depth == 0 and not (fetch.is_transient_failure and verdict[0] == "moved"):
+        if visit.depth == 0 and not (fetch.is_transient_failure and verdict.outcome == "moved"):
             self._start_troubles.append((fetch.status > 0, verdict))
 
     def _wanted_links(self, page: Page) -> list[str]:
@@ -132,10 +132,12 @@ class SiteCrawler:
         self.history.save()
 
     def _failure(self) -> Verdict | None:
-        _, at_start = max(self._start_troubles, default=(False, ("down", "no page")))
+        _, at_start = max(self._start_troubles, default=(False, Verdict("down", "no page")))
         if failure := self.tally.failure(at_start):
             return failure
-        return ("down", f"stopped answering: {self.pulse.stopped}") if self.pulse.stopped else None
+        if self.outage.failure:
+            return Verdict("down", f"stopped answering: {self.outage.failure.problem}")
+        return None
 
     def _success(self) -> Verdict:
         is_cut_short = self._frontier.has_next()
@@ -145,7 +147,7 @@ class SiteCrawler:
             notes.append(f"a series was cut off: /{min(self._frontier.cut_off)}")
         if self._frontier.overflow:
             self.tally.skipped["URLs per site"] = self._frontier.overflow
-        return "limit" if is_cut_short else "complete", "; ".join(notes + self.tally.remarks())
+        return Verdict("limit" if is_cut_short else "complete", "; ".join(notes + self.tally.remarks()))
 
     def _limit_reached(self) -> str:
         if self.tally.pages >= self._max_pages:

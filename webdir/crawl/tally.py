@@ -1,11 +1,17 @@
 """What came of a site's fetches, for its limits, its outcome and the note in the closing table."""
 
 from collections import Counter
+from typing import NamedTuple
 
 from webdir.page import Page
 from webdir.store.records import Fault, Fetch, Outcome
 
-Verdict = tuple[Outcome, str]
+
+class Verdict(NamedTuple):
+    """How a site's crawl ended."""
+
+    outcome: Outcome
+    note: str
 
 
 class Tally:
@@ -40,15 +46,19 @@ class Tally:
         """Why the site has no page to show for this crawl, if it has none."""
         if self.pages > self.kept:
             return None
-        return ("blocked", "its pages are marked noindex") if self._has_noindex else otherwise
+        return Verdict("blocked", "its pages are marked noindex") if self._has_noindex else otherwise
 
     def remarks(self) -> list[str]:
-        kept = f"{self.kept} of its pages did not answer and stay as last crawled"
-        skipped = ", ".join(f"{limit} {count:,}" for limit, count in sorted(self.skipped.items()))
-        return [kept] * bool(self.kept) + [f"skipped past limits: {skipped}"] * bool(skipped)
+        remarks = []
+        if self.kept:
+            remarks.append(f"{self.kept} of its pages did not answer and stay as last crawled")
+        if self.skipped:
+            counts = ", ".join(f"{limit} {count:,}" for limit, count in sorted(self.skipped.items()))
+            remarks.append(f"skipped past limits: {counts}")
+        return remarks
 
 
-def trouble(fetch: Fetch) -> Verdict:
+def verdict_of(fetch: Fetch) -> Verdict:
     """What a fetch that gave no page says of its site."""
     is_blocked = fetch.fault is Fault.ROBOTS or fetch.status in (401, 403)
-    return "blocked" if is_blocked else "down", fetch.problem
+    return Verdict("blocked" if is_blocked else "down", fetch.problem)

@@ -29,9 +29,9 @@ def read_sites(
         for site_id, listed in sorted(listings.items()):
             runs = [(run, store) for store in stores for run in store.runs(site_id)]
             runs.sort(key=lambda pair: (pair[0].started, pair[0].id))
-            site = next(
-                listed[store] for store in (*(store for _, store in reversed(runs)), *listed) if store in listed
-            )
+            # As the store with its newest run lists it, if that store still does.
+            by_recency = [store for _, store in reversed(runs) if store in listed]
+            site = listed[by_recency[0] if by_recency else next(iter(listed))]
             yield _read(site, runs, accepted(site))
 
 

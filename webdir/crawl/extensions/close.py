@@ -4,19 +4,16 @@ import logging
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
 
-from webdir.crawl.job import required_job
+from webdir.crawl.job import Job, required_job
 from webdir.errors import WebdirError
 from webdir.helpers.messages import counted, show
 from webdir.options import Options
 from webdir.store.records import StoredRun
-
-if TYPE_CHECKING:
-    from webdir.build import Build
 
 logger = logging.getLogger(__name__)
 
@@ -53,23 +50,35 @@ class CloseHook:
         job = self._job
         if not job.finish():
             raise job.cut_short(reason)
-        if job.build:
-            publish(self._crawler, job.build, job.options, job.finished_runs)
+        if job.options.worker:
+            _succeed(self._crawler, _workers_share(job))
         else:
-            notes = [f"{run.site.id}: {run.note}" for run in job.finished_runs if run.note]
-            sites, pages = counted(len(job.finished_runs), "site"), counted(job.pages, "page")
-            share = f"Crawled {sites}, {pages}, into {job.options.store}."
-            _succeed(self._crawler, "\n".join([*notes, f"{share} Publish all workers' stores with `webdir build`."]))
+            publish(self._crawler, job.options, job.finished_runs)
 
 
-def publish(crawler: Crawler, build: "Build", options: Options, runs: Sequence[StoredRun]) -> None:
-    from webdir.publish.closing_table import summary  # not at the top: a worker does without the build
+def _workers_share(job: Job) -> str:
+    notes = [f"{run.site.id}: {run.note}" for run in job.finished_runs if run.note]
+    sites, pages = counted(len(job.finished_runs), "site"), counted(job.pages, "page")
+    share = f"Crawled {sites}, {pages}, into {job.options.store}. Publish all workers' stores with `webdir build`."
+    return "\n".join([*notes, share])
+
+
+def publish(crawler: Crawler, options: Options, runs: Sequence[StoredRun]) -> None:
+    """Build the directory and print its table, unless all of this crawl's `runs` failed."""
+    # Not at the top: a worker does without the build, which is slow to import.
+    from webdir.build import build_directory
+    from webdir.publish.closing_table import summary
 
     if not any(run.is_good for run in runs):
-        causes = sorted(f"{run.site.id}: {run.note}" for run in runs)
-        more = [f"{len(causes) - CAUSES_SHOWN} more"] if len(causes) > CAUSES_SHOWN else []
-        raise WebdirError(f"no site could be crawled ({'; '.join(causes[:CAUSES_SHOWN] + more) or 'no page'})")
-    _succeed(crawler, summary(build.run([options.store]), options))
+        raise WebdirError(f"no site could be crawled ({_causes(runs)})")
+    _succeed(crawler, summary(build_directory([options.store], options), options))
+
+
+def _causes(runs: Sequence[StoredRun]) -> str:
+    causes = sorted(f"{run.site.id}: {run.note}" for run in runs)
+    if len(causes) > CAUSES_SHOWN:
+        causes[CAUSES_SHOWN:] = [f"{len(causes) - CAUSES_SHOWN} more"]
+    return "; ".join(causes) or "no page"
 
 
 def _succeed(crawler: Crawler, message: str) -> None:
