@@ -120,3 +120,18 @@ def test_a_terminal_shows_progress_on_one_line(serve, project):
     assert shown.count(b"\n") == 1
     assert shown.count(b"Crawling") > 1
     assert shown.strip().endswith(b"Crawling: 2 pages; sites: 1 done, 0 under way")
+
+
+@pytest.mark.slow
+def test_the_counts_are_in_scrapys_stats(serve, project):
+    server = serve({"/": html("Home", "a", "gone", "old"), "/a": html("A"), "/old": redirect("/a")})
+    log = project.crawl(server.url(), LOG_LEVEL="INFO").check().stderr
+    assert dict(re.findall(r"'webdir/([\w/]+)': (\w+)", log)) == {
+        "sites/begun": "1",
+        "sites/complete": "1",
+        "pages": "2",
+        "fetches/read": "2",
+        "fetches/redirected": "1",
+        "fetches/failed/status": "1",
+        "succeeded": "True",
+    }

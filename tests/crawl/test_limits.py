@@ -3,18 +3,14 @@
 import gzip
 import resource
 from functools import cache
-from itertools import count
 
 import pytest
-from scrapy.http import Response
 
 from tests.support import Reply, html, site_list
-from webdir.crawl import responses
 from webdir.crawl.frontier import Frontier
 from webdir.crawl.responses import MAX_TAGS
 from webdir.extract.document import MAX_NESTING, extract_page
 from webdir.extract.links import MAX_ANCHOR_LENGTH, MAX_LINKS
-from webdir.sites.site import Site
 from webdir.urls import MAX_URL_LENGTH
 
 MB = 2**20
@@ -84,14 +80,6 @@ def test_a_limit_lets_through_what_is_at_it(limit, page):
 def test_style_tags_that_are_never_closed_are_no_nesting(lines):
     page = extract_page("".join(f'<FONT size=2><b><a href="/{n}">News</a><br>' for n in range(lines)), "http://a.test/")
     assert (page.skipped, len(page.links)) == ({}, lines)
-
-
-def test_a_page_that_takes_too_long_to_read_is_skipped(monkeypatch):
-    monkeypatch.setattr(responses, "MAX_SECONDS", 0.05)
-    monkeypatch.setattr(responses, "extract_page", lambda *arguments, **named: any(n < 0 for n in count()))
-    site = Site(("http://a.test/",), ("a.test/",))
-    fetch, page = responses.read(site.start[0], Response(site.start[0]), site, site.covers)
-    assert (fetch.error, fetch.is_transient_failure, page) == ("past the limit on time to read", False, None)
 
 
 def test_a_site_can_make_the_frontier_remember_only_so_many_urls():

@@ -10,6 +10,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.utils.asyncio import create_looping_call
 
 from webdir.crawl.job import required_job
+from webdir.helpers import internals
 from webdir.helpers.messages import counted
 
 SECONDS_BETWEEN_UPDATES = 0.25
@@ -39,7 +40,7 @@ class Progress:
         job = self._job
         done = len(job.finished_runs)
         line = f"Crawling: {counted(job.pages, 'page')}; sites: {done:,} done, {job.sites_begun - done} under way"
-        if job.sites_begun and not end and not self._crawler.engine.running:
+        if job.sites_begun and not end and internals.is_stopping(self._crawler):
             line = "Stopping when the requests under way have ended. Ctrl-C again stops now."
         print(_CLEAR_LINE + line, end=end, file=sys.stderr, flush=True)
 
