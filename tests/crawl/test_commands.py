@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import signal
 from contextlib import suppress
 
