@@ -77,9 +77,9 @@ class DirectorySpider(Spider):
             enable_rendering(settings)
         next_site = site_source(listed, options, settings)
         if not options.worker:
-            from webdir.build import check_build  # not at the top: a host project loads this module for every spider
+            from webdir.build import Build  # not at the top: a host project loads this module for every spider
 
-            check_build(options)
+            Build(options)
         spider.job = Job(listed, next_site, options, crawler)
         crawler.signals.connect(spider._skip_other_media, signals.headers_received)
         return spider

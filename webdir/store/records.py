@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import Enum
+from pathlib import Path
 from typing import Literal
 
 from webdir.page import Page
@@ -119,6 +120,8 @@ class StoredSite:
     """Its newest run, whatever came of it."""
     run: StoredRun | None = None
     """The run whose fetches and pages these are: its newest good one."""
+    store: Path | None = None
+    """The store that holds that run."""
     fetches: list[Fetch] = field(default_factory=list)
     pages: list[Page] = field(default_factory=list)
     """In URL order. Pages that repeat a menu share its Link objects."""

@@ -51,6 +51,7 @@ def _read(site: Site, runs: list[tuple[StoredRun, Store]], accepted: Sequence[st
         else:
             crawl.latest = replace(run, note=f"its last crawl found only {pages} of {kept} pages")
     if crawl.run and source:
+        crawl.store = source.path
         crawl.fetches = source.fetches(crawl.run)
         crawl.pages = source.pages(crawl.fetches)
     return crawl

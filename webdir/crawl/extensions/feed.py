@@ -13,7 +13,7 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
 from webdir import urls
-from webdir.build import check_build
+from webdir.build import Build
 from webdir.crawl import responses
 from webdir.crawl.extensions.close import publish
 from webdir.crawl.job import job_of
@@ -39,7 +39,7 @@ class FeedListener:
         self._crawler, self._options = crawler, options
         start_urls = filter(None, map(_resolved, getattr(crawler.spider, "start_urls", ())))
         listed = read_site_list(options.sites) if options.sites else sites_of(start_urls)
-        check_build(options)
+        Build(options)
         self._recorder = RunRecorder(options.store, listed, takes_any_host=not options.sites)
         self._redirected: set[str] = set()
         self._error: WebdirError | None = None
