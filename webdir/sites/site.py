@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from urllib.parse import unquote
 
 from webdir import urls
@@ -29,6 +29,8 @@ class Site:
     """A PEM file with the certificates to trust for this site."""
     verify: bool = True
     """Whether its certificate is checked."""
+    has_given_scope: bool = field(default=False, compare=False)
+    """Whether the user wrote the scope. A crawl may widen only one that it took from the start URLs."""
 
     @property
     def id(self) -> str:
