@@ -29,10 +29,15 @@ class Prices:
 
 SPIDERS = """
 import json
+import logging
+import signal
 import sys
 from pathlib import Path
 
 import scrapy
+
+HANDLED, handle = set(), signal.signal
+signal.signal = lambda number, handler: HANDLED.add(int(number)) or handle(number, handler)
 
 class Products(scrapy.Spider):
     name = "products"
@@ -46,7 +51,10 @@ class Products(scrapy.Spider):
 
     def closed(self, reason):
         settings = {name: repr(value) for name, value in self.settings.copy_to_dict().items()}
-        Path("seen.json").write_text(json.dumps({"settings": settings, "modules": sorted(sys.modules)}))
+        loggers = [logging.root, *map(logging.getLogger, list(logging.root.manager.loggerDict))]
+        filtered = [logger.name for logger in loggers if logger.filters]
+        seen = {"settings": settings, "modules": sorted(sys.modules), "filtered": filtered, "signals": sorted(HANDLED)}
+        Path("seen.json").write_text(json.dumps(seen))
 """
 
 

@@ -6,6 +6,8 @@ import pytest
 
 from tests.support import html, site_list
 
+pytestmark = pytest.mark.slow
+
 
 def lines(path):
     return sorted(path.read_text().splitlines())
@@ -65,11 +67,14 @@ def test_bad_input_is_one_line(host, arguments):
 
 def test_one_setting_makes_a_spider_feed_a_directory_and_changes_nothing_else(host, meetings):
     products(host, meetings.sites).check()
+    alone = json.loads((host.folder / "seen.json").read_text())
     items, paths = lines(host.folder / "items.jsonl"), sorted(meetings.paths())
     meetings.requests.clear()
     products(host, meetings.sites, "-s", "WEBDIR_FEED=1").check()
     assert lines(host.folder / "items.jsonl") == items
     assert sorted(request.path for request in meetings.requests) == paths
+    feeding = json.loads((host.folder / "seen.json").read_text())
+    assert (feeding["filtered"], feeding["signals"]) == (alone["filtered"], alone["signals"])
 
     fed = host.directory()
     host.crawl(meetings.sites, "--store", "own.sqlite").check()

@@ -1,5 +1,6 @@
 """The Scrapy settings that the directory spider brings with it. Whatever a host project sets wins."""
 
+from collections.abc import Sequence
 from importlib.metadata import version
 from uuid import uuid4
 
@@ -7,6 +8,8 @@ from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
 from webdir.errors import WebdirError
+from webdir.options import Options
+from webdir.sites.site import Site
 
 ROBOT_NAME = "webdir"
 
@@ -37,7 +40,7 @@ VALUES: dict[str, bool | float | str] = {
 COMPONENTS: dict[str, dict[str, int | None]] = {
     "DOWNLOADER_MIDDLEWARES": {
         "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
-        "webdir.crawl.middlewares.resume.ResumeMiddleware": 40,
+        "webdir.crawl.middlewares.unneeded.UnneededDownloadsMiddleware": 40,
         "webdir.crawl.middlewares.robots.RobotsMiddleware": 100,
         "webdir.crawl.middlewares.retry_after.RetryAfterMiddleware": 560,
     },
@@ -62,6 +65,14 @@ def apply_defaults(settings: BaseSettings) -> None:
     for name, components in COMPONENTS.items():
         for path, priority in components.items():
             settings.setdefault_in_component_priority_dict(name, load_object(path), priority)
+
+
+def apply_job_settings(settings: BaseSettings, sites: Sequence[Site], options: Options) -> None:
+    """Adds the components that only some crawls need."""
+    if any(site.render for site in sites):
+        from webdir.crawl.middlewares.render import enable_rendering  # it needs an extra
+
+        enable_rendering(settings)
 
 
 def _check_values(settings: BaseSettings) -> None:

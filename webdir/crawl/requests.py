@@ -1,24 +1,29 @@
 """The request for one of a site's pages, and what the middlewares can read from it."""
 
+import re
 from dataclasses import fields
 
 from scrapy import Request
 
-from webdir.crawl import responses
-from webdir.crawl.meta import ERRAND, RENDER, RESUMED
 from webdir.sites.site import Site
 from webdir.store.records import Fetch
 
+# Keys of `Request.meta`. Their values are plain, since a scheduler may serialise them.
+KEY = "webdir_key"
+"""What the spider knows the request by."""
 SITE = "webdir_site"
-"""The key in `Request.meta` of the site's fields. They are plain values, since a scheduler may serialise them."""
+"""The fields of the site."""
+RESUMED = "webdir_resumed"
+"""Whether the store has its answer already."""
 
 _SITE_FIELDS = [field.name for field in fields(Site)]
+_COMPRESSED_TAG = re.compile(r'-(?:gzip|br)"$')
 
 
 def page_request(url: str, site: Site, key: str, previous: Fetch | None = None, *, is_resumed: bool = False) -> Request:
     """`key` is what the spider knows the request by. With `previous`, the page is asked for only if it has changed."""
     meta = {
-        ERRAND: key,
+        KEY: key,
         SITE: {name: getattr(site, name) for name in _SITE_FIELDS},
         RESUMED: is_resumed,
         "dont_redirect": True,
@@ -26,12 +31,18 @@ def page_request(url: str, site: Site, key: str, previous: Fetch | None = None, 
         # With its port, which Scrapy leaves out: one server's trouble is not that of the one beside it.
         "download_slot": url.split("/")[2],
     }
-    if site.render and not is_resumed:
-        meta[RENDER] = site.encoding
-    headers = responses.conditions(previous) if previous else {}
+    headers = conditions(previous) if previous else {}
     return Request(url, headers=headers, meta=meta, dont_filter=True)
 
 
 def site_of(request: Request) -> Site | None:
     """The site that the request was made for; None for a request that the directory spider did not make."""
     return Site(**request.meta[SITE]) if SITE in request.meta else None
+
+
+def conditions(previous: Fetch) -> dict[str, str]:
+    """The headers that ask for a page only if it has changed since that fetch."""
+    # Apache adds a suffix to the tag of a page that it compresses, and then knows the tag only without it.
+    tags = dict.fromkeys([_COMPRESSED_TAG.sub('"', previous.etag), previous.etag])
+    headers = {"If-None-Match": ", ".join(tags), "If-Modified-Since": previous.last_modified}
+    return {name: value for name, value in headers.items() if value}

@@ -1,5 +1,6 @@
 """From what Scrapy downloaded, or failed to, to what the store keeps."""
 
+import gc
 import logging
 import re
 import string
@@ -15,11 +16,12 @@ from w3lib.encoding import html_to_unicode
 from webdir import urls
 from webdir.crawl.budget import OverBudgetError, cpu_budget
 from webdir.crawl.defaults import ROBOT_NAME
+from webdir.crawl.requests import conditions as conditions
 from webdir.extract.document import extract_page, obey_robots
 from webdir.extract.markup import squeeze
 from webdir.page import Page
 from webdir.sites.site import Site
-from webdir.store.records import NOT_HTML, PAST_LIMIT, Fetch
+from webdir.store.records import Fault, Fetch
 
 logger = logging.getLogger(__name__)
 
@@ -29,8 +31,8 @@ MAX_TAGS = 500_000
 """A parsed tag takes a hundred times its bytes, so the limit on size alone does not bound memory."""
 MAX_SECONDS = 5
 
-TIMED_OUT = "timed out"
-TOO_LARGE = f"{PAST_LIMIT}page size"
+TIMED_OUT = Fault.TIMED_OUT.worded()
+TOO_LARGE = Fault.PAST_LIMIT.worded("page size")
 
 _CAUSES: dict[type[BaseException], str] = {
     exceptions.DownloadTimeoutError: TIMED_OUT,
@@ -42,14 +44,13 @@ _CAUSES: dict[type[BaseException], str] = {
 }
 # These come wrapped in one of the above, or in IgnoreRequest, and only their text tells them apart.
 _CAUSES_BY_TEXT = {
-    re.compile("certificate verify failed|VerificationError"): "its certificate could not be verified",
+    re.compile("certificate verify failed|VerificationError"): Fault.CERTIFICATE.worded("could not be verified"),
     re.compile("SSL routines"): "no secure connection could be made",
     re.compile("exceeded DOWNLOAD_MAXSIZE"): TOO_LARGE,
 }
 # The colon of a directive that takes a value is not that of a robot's name.
 _ADDRESSEE = re.compile(r"\s*(?!max-|unavailable_after)([\w-]+)\s*:", re.IGNORECASE)
 _END_OF_MEDIA_TYPE = re.compile(r"[;,\s]")
-_COMPRESSED_TAG = re.compile(r'-(?:gzip|br)"$')
 
 
 class Answer(NamedTuple):
@@ -91,7 +92,7 @@ def read(url: str, response: Response, site: Site, is_inside: Callable[[str], bo
     fetch = Fetch(url, response.status, location=redirect_target(response) or "")
     if not is_page(response):
         if response.status == 200:
-            fetch.error = f"{NOT_HTML} but {header(response.headers, 'Content-Type')}"
+            fetch.error = Fault.NOT_HTML.worded(f"but {header(response.headers, 'Content-Type')}")
         return Answer(fetch)
     if response.body.count(b"<") > MAX_TAGS:
         fetch.error = TOO_LARGE
@@ -103,7 +104,7 @@ def read(url: str, response: Response, site: Site, is_inside: Callable[[str], bo
                 html += refresh_tag(refresh.decode(errors="replace"))
             page = extract_page(html, url, site=site.id, encoding=encoding, ignore=site.ignore, is_inside=is_inside)
     except OverBudgetError:
-        fetch.error = f"{PAST_LIMIT}time to read"
+        fetch.error = Fault.PAST_LIMIT.worded("time to read")
         return Answer(fetch)
     except Exception as error:  # one unreadable page must not stall its site
         logger.debug("Could not read %s", url, exc_info=True)
@@ -118,20 +119,25 @@ def read(url: str, response: Response, site: Site, is_inside: Callable[[str], bo
 def obey_headers(page: Page, headers: Headers) -> None:
     for value in headers.getlist("X-Robots-Tag"):
         directives = value.decode("latin-1")
-        if not (addressee := _ADDRESSEE.match(directives)) or addressee[1].lower() == ROBOT_NAME:
-            obey_robots(page, directives[addressee.end() if addressee else 0 :])
+        addressee = _ADDRESSEE.match(directives)
+        if not addressee:
+            obey_robots(page, directives)
+        elif addressee[1].lower() == ROBOT_NAME:
+            obey_robots(page, directives[addressee.end() :])
+
+
+def failed(url: str, error: BaseException) -> Answer:
+    """What to store of a request that got no response."""
+    fetch = Fetch(url, 0, error=cause(error))
+    if fetch.fault is Fault.PAST_LIMIT:
+        gc.collect()  # such errors hold on to megabytes in reference cycles, and the collector counts only objects
+    return Answer(fetch)
 
 
 def cause(error: BaseException) -> str:
     """Why a request failed, in a few words."""
     text = str(error)
-    known = next((words for pattern, words in _CAUSES_BY_TEXT.items() if pattern.search(text)), None)
-    return known or _CAUSES.get(type(error)) or squeeze(text) or type(error).__name__
-
-
-def conditions(previous: Fetch) -> dict[str, str]:
-    """The headers that ask for a page only if it has changed since that fetch."""
-    # Apache adds a suffix to the tag of a page that it compresses, and then knows the tag only without it.
-    tags = dict.fromkeys([_COMPRESSED_TAG.sub('"', previous.etag), previous.etag])
-    headers = {"If-None-Match": ", ".join(tags), "If-Modified-Since": previous.last_modified}
-    return {name: value for name, value in headers.items() if value}
+    for pattern, words in _CAUSES_BY_TEXT.items():
+        if pattern.search(text):
+            return words
+    return _CAUSES.get(type(error)) or squeeze(text) or type(error).__name__

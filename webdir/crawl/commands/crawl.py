@@ -9,6 +9,8 @@ from scrapy.commands import crawl
 from scrapy.exceptions import UsageError
 from twisted.internet.defer import Deferred
 
+from webdir.crawl import logs
+from webdir.crawl.budget import enforcing_budgets
 from webdir.crawl.extensions import close
 from webdir.crawl.job import job_of
 from webdir.errors import WebdirError
@@ -33,13 +35,15 @@ class Command(crawl.Command):
         crawler = internals.create_crawler(self, args[0])
         # The error is printed below, so it is logged only where the log goes elsewhere.
         close.logger.disabled = not crawler.settings["LOG_FILE"]
+        logs.logger.disabled = True
         errors: list[BaseException | None] = []
         crawling = process.crawl(crawler, **opts.spargs)
         if isinstance(crawling, Deferred):
             crawling.addErrback(lambda failure: errors.append(failure.value))
         else:
             asyncio.ensure_future(crawling).add_done_callback(lambda task: errors.append(task.exception()))
-        process.start()
+        with enforcing_budgets():
+            process.start()
         if error := next(filter(None, errors), None):
             if not isinstance(error, WebdirError):
                 raise error

@@ -19,7 +19,7 @@ from w3lib.encoding import http_content_type_encoding
 
 from webdir import urls
 from webdir.crawl import responses
-from webdir.crawl.meta import RENDER
+from webdir.crawl.requests import KEY, RESUMED, site_of
 from webdir.errors import WebdirError
 
 try:
@@ -53,7 +53,7 @@ def enable_rendering(settings: BaseSettings) -> None:
 
 class RenderMiddleware:
     def __init__(self, crawler: Crawler) -> None:
-        self._settings = crawler.settings
+        self._settings, self._stats = crawler.settings, crawler.stats
         self._browser = ScrapyPlaywrightDownloadHandler.from_crawler(crawler)
         self._resources = _Resources(crawler)
         self._tabs = asyncio.Semaphore(self._settings.getint("PLAYWRIGHT_MAX_PAGES_PER_CONTEXT"))
@@ -65,9 +65,11 @@ class RenderMiddleware:
         return middleware
 
     async def process_response(self, request: Request, response: Response) -> Response:
-        if RENDER not in request.meta or not responses.is_page(response):
+        site = site_of(request) if KEY in request.meta and not request.meta[RESUMED] else None
+        if not site or not site.render or not responses.is_page(response):
             return response
-        encoding, _ = responses.decode(response, request.meta[RENDER])
+        self._stats.inc_value("webdir/render/pages")
+        encoding, _ = responses.decode(response, site.encoding)
         html = HtmlResponse(response.url, headers=response.headers, body=response.body, encoding=encoding)
         async with self._tabs:
             text = await self._render(_Tab(html, self._resources))

@@ -10,6 +10,8 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 from twisted.web.http import stringToDatetime
 
+from webdir.helpers import internals
+
 MAX_WAIT = 120
 """Seconds that a host may keep the crawl waiting, from its first refusal to its next answer."""
 
@@ -30,7 +32,8 @@ class RetryAfterMiddleware:
         return middleware
 
     def process_request(self, request: Request) -> None:
-        if self._left_until.get(self._crawler.engine.downloader.get_slot_key(request), 0) > monotonic():
+        if self._left_until.get(internals.slot_name(self._crawler, request), 0) > monotonic():
+            self._crawler.stats.inc_value("webdir/backoff/unsent")
             raise IgnoreRequest("HTTP 429, with a Retry-After too long to wait for")
 
     def _downloaded(self, response: Response, request: Request) -> None:
@@ -40,9 +43,8 @@ class RetryAfterMiddleware:
         elif (wait := _seconds(response.headers.get("Retry-After") or b"")) > 0:
             until = monotonic() + wait
             if until - self._refusing_since.setdefault(host, monotonic()) <= MAX_WAIT:
-                slot = self._crawler.engine.downloader.slots[host]
-                # A slot counts its delay from `lastseen`, provided that it has one.
-                slot.lastseen, slot.delay = max(slot.lastseen, until), slot.delay or 1e-6
+                self._crawler.stats.inc_value("webdir/backoff/pauses")
+                internals.pause_slot(self._crawler, host, until)
             else:
                 request.meta["dont_retry"] = True
                 if response.status == 429:  # which is about this crawler; a 503 may be about one page

@@ -21,8 +21,9 @@ from twisted.internet.defer import DeferredLock
 
 from webdir import urls
 from webdir.crawl.defaults import ROBOT_NAME
-from webdir.crawl.responses import TOO_LARGE, cause, redirect_target
-from webdir.store.records import BLOCKED
+from webdir.crawl.responses import cause, redirect_target
+from webdir.helpers import internals
+from webdir.store.records import Fault
 
 MAX_REDIRECTS = 5
 MAX_BYTES = 512 * 1024
@@ -68,7 +69,7 @@ class RobotsMiddleware:
         rules = self._fresh_rules(request) or await self._load(request)
         if rules.refusal or (rules.parser and not rules.parser.allowed(request.url, self._agent)):
             self._crawler.stats.inc_value("robotstxt/forbidden")
-            raise IgnoreRequest(rules.refusal or BLOCKED)
+            raise IgnoreRequest(rules.refusal or Fault.ROBOTS.worded())
 
     def _fresh_rules(self, request: Request) -> _Rules | None:
         rules = self._rules.get(_origin(request))
@@ -89,7 +90,8 @@ class RobotsMiddleware:
             try:
                 response = await self._crawler.engine.download_async(Request(url, NO_CALLBACK, meta=meta))
             except Exception as error:  # whatever the cause, the rules are unknown
-                return _Rules(refusal="robots.txt is too large" if cause(error) == TOO_LARGE else cause(error))
+                is_too_large = Fault.of(cause(error)) is Fault.PAST_LIMIT
+                return _Rules(refusal="robots.txt is too large" if is_too_large else cause(error))
             if response.status >= 500 or response.status == 429:
                 return _Rules(refusal=f"robots.txt answers HTTP {response.status}")
             if 200 <= response.status < 300:
@@ -106,14 +108,15 @@ class RobotsMiddleware:
         parser: RobotParser = build_from_crawler(parser_class, self._crawler, body)
         delay = parser.crawl_delay(self._agent) or 0
         if delay > MAX_CRAWL_DELAY:
-            return _Rules(refusal=f"{BLOCKED}: its Crawl-delay of {delay:g} s is past the limit of {MAX_CRAWL_DELAY} s")
+            reason = f"its Crawl-delay of {delay:g} s is past the limit of {MAX_CRAWL_DELAY} s"
+            return _Rules(refusal=f"{Fault.ROBOTS.worded()}: {reason}")
         return _Rules(parser, delay)
 
     def _keep_delay(self, request: Request) -> None:
         """Called around each download, since AutoThrottle lowers a slot's delay and idle slots are made anew."""
         rules = self._rules.get(_origin(request))
-        if rules and rules.delay and (slot := self._crawler.engine.downloader.slots.get(request.meta["download_slot"])):
-            slot.delay, slot.jitter = max(slot.delay, rules.delay), 0
+        if rules and rules.delay:
+            internals.raise_slot_delay(self._crawler, request.meta["download_slot"], rules.delay)
 
 
 def _origin(request: Request) -> str:

@@ -4,7 +4,7 @@ import pytest
 from scrapy.http import Response
 
 from tests.support import html
-from webdir.crawl import responses
+from webdir.crawl import requests, responses
 from webdir.sites.site import Site
 from webdir.store.records import Fetch
 
@@ -69,4 +69,4 @@ def test_a_refresh_header_is_read_as_the_meta_tag_is(refresh, target):
     ("etag", "sent"), [('W/"1f"', 'W/"1f"'), ('"1f-5e-gzip"', '"1f-5e", "1f-5e-gzip"'), ("", None)]
 )
 def test_the_tag_of_a_compressed_page_is_also_sent_without_its_suffix(etag, sent):
-    assert responses.conditions(Fetch(URL, 200, etag=etag)).get("If-None-Match") == sent
+    assert requests.conditions(Fetch(URL, 200, etag=etag)).get("If-None-Match") == sent
