@@ -19,6 +19,6 @@ class Addon:
 
     def update_settings(self, settings: "BaseSettings") -> None:
         if settings.get("WEBDIR_FEED"):
-            from webdir.crawl.extensions.feed import Tap
+            from webdir.crawl.extensions.feed import FeedListener
 
-            settings.setdefault_in_component_priority_dict("EXTENSIONS", Tap, 500)
+            settings.setdefault_in_component_priority_dict("EXTENSIONS", FeedListener, 500)

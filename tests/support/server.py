@@ -27,6 +27,11 @@ class Request:
     connection: BaseHTTPRequestHandler
     """For a handler that misbehaves: it writes to `connection.wfile` itself and returns None."""
 
+    @property
+    def is_routine(self):
+        """Whether every site is asked for it: robots.txt, the sitemap, and a made-up page."""
+        return self.path == "/robots.txt" or self.path.endswith("sitemap.xml") or "webdir-no-such-page" in self.path
+
 
 def html(title, *links, body="", head=""):
     """A page whose text is its title. A link is an href, or a pair of href and text."""
@@ -72,8 +77,8 @@ class SiteServer(ThreadingHTTPServer):
         return f"http://{self.host}{path}"
 
     def paths(self, under=""):
-        """What was asked for, in order and without robots.txt, at the URLs that begin with `under`."""
-        return [r.path for r in self.requests if r.url.startswith(under) and r.path != "/robots.txt"]
+        """What was asked for, in order and without the routine requests, at the URLs that begin with `under`."""
+        return [r.path for r in self.requests if r.url.startswith(under) and not r.is_routine]
 
     def route_of(self, request):
         names = [request.url, request.path, request.url.partition("?")[0], request.path.partition("?")[0]]

@@ -15,17 +15,24 @@ SITE = "webdir_site"
 """The fields of the site."""
 RESUMED = "webdir_resumed"
 """Whether the store has its answer already."""
+ANY_TYPE = "webdir_any_type"
+"""Whether the body is wanted even if it is not HTML."""
+SITEMAPS = "webdir_sitemaps"
+"""Set on the way out: the sitemaps that the host's robots.txt names, as written there."""
 
 _SITE_FIELDS = [field.name for field in fields(Site)]
 _COMPRESSED_TAG = re.compile(r'-(?:gzip|br)"$')
 
 
-def page_request(url: str, site: Site, key: str, previous: Fetch | None = None, *, is_resumed: bool = False) -> Request:
+def page_request(
+    url: str, site: Site, key: str, previous: Fetch | None = None, *, is_resumed: bool = False, any_type: bool = False
+) -> Request:
     """`key` is what the spider knows the request by. With `previous`, the page is asked for only if it has changed."""
     meta = {
         KEY: key,
         SITE: {name: getattr(site, name) for name in _SITE_FIELDS},
         RESUMED: is_resumed,
+        ANY_TYPE: any_type,
         "dont_redirect": True,
         "handle_httpstatus_all": True,
         # With its port, which Scrapy leaves out: one server's trouble is not that of the one beside it.

@@ -6,6 +6,7 @@ import sys
 from argparse import Namespace
 
 from scrapy.commands import crawl
+from scrapy.crawler import Crawler
 from scrapy.exceptions import UsageError
 from twisted.internet.defer import Deferred
 
@@ -55,3 +56,11 @@ class Command(crawl.Command):
                 if sys.stderr.isatty():
                     print(file=sys.stderr)  # past the line of progress
             sys.exit(f"Error: nothing was published: {job.error or 'the build failed'}")
+        if job and _has_feed_failed(crawler):
+            sys.exit("Error: the directory was published, but the feed could not be written")
+
+
+def _has_feed_failed(crawler: Crawler) -> bool:
+    return any(
+        name.startswith(("feedexport/failed_count/", "webdir/feed_errors")) for name in crawler.stats.get_stats()
+    )

@@ -3,6 +3,7 @@
 Scrapy's own middleware reads a 503 as "allow all", ignores `Crawl-delay`, and follows a redirect anywhere.
 """
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from time import monotonic
@@ -21,6 +22,7 @@ from twisted.internet.defer import DeferredLock
 
 from webdir import urls
 from webdir.crawl.defaults import ROBOT_NAME
+from webdir.crawl.requests import SITEMAPS
 from webdir.crawl.responses import cause, redirect_target
 from webdir.helpers import internals
 from webdir.store.records import Fault
@@ -31,11 +33,14 @@ MAX_CRAWL_DELAY = 120
 SECONDS_KEPT = 24 * 3600
 SECONDS_KEPT_IF_REFUSED = 60
 
+_SITEMAP = re.compile(r"^[\ufeff \t]*sitemap[ \t]*:[ \t]*(\S+)", re.IGNORECASE | re.MULTILINE)
+
 
 @dataclass(frozen=True, slots=True)
 class _Rules:
     parser: RobotParser | None = None
     delay: float = 0
+    sitemaps: tuple[str, ...] = ()
     refusal: str = ""
     """Why nothing on the host may be fetched."""
     time: float = field(default_factory=monotonic)
@@ -67,6 +72,7 @@ class RobotsMiddleware:
         if request.meta.get("dont_obey_robotstxt"):
             return
         rules = self._fresh_rules(request) or await self._load(request)
+        request.meta[SITEMAPS] = list(rules.sitemaps)
         if rules.refusal or (rules.parser and not rules.parser.allowed(request.url, self._agent)):
             self._crawler.stats.inc_value("robotstxt/forbidden")
             raise IgnoreRequest(rules.refusal or Fault.ROBOTS.worded())
@@ -110,7 +116,8 @@ class RobotsMiddleware:
         if delay > MAX_CRAWL_DELAY:
             reason = f"its Crawl-delay of {delay:g} s is past the limit of {MAX_CRAWL_DELAY} s"
             return _Rules(refusal=f"{Fault.ROBOTS.worded()}: {reason}")
-        return _Rules(parser, delay)
+        lines = b"\n".join(body.splitlines()).decode(errors="replace")
+        return _Rules(parser, delay, tuple(_SITEMAP.findall(lines)))
 
     def _keep_delay(self, request: Request) -> None:
         """Called around each download, since AutoThrottle lowers a slot's delay and idle slots are made anew."""

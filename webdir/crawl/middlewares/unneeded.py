@@ -8,7 +8,7 @@ from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, Response
 
 from webdir.crawl import responses
-from webdir.crawl.requests import KEY, RESUMED
+from webdir.crawl.requests import ANY_TYPE, KEY, RESUMED
 
 
 class UnneededDownloadsMiddleware:
@@ -34,6 +34,6 @@ class UnneededDownloadsMiddleware:
         return Response(request.url, flags=["resumed"])
 
     def _stop_unless_html(self, headers: Headers, request: Request) -> None:
-        if KEY in request.meta and not responses.is_html(headers):
+        if KEY in request.meta and not request.meta[ANY_TYPE] and not responses.is_html(headers):
             self._crawler.stats.inc_value("webdir/requests/not_html")
             raise StopDownload(fail=False)
