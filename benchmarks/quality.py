@@ -20,7 +20,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from webdir.analysis.graph import settle
+from webdir.analysis.graph import site_graph
 from webdir.sites.lists import read_site_list
 from webdir.store.database import Store
 from webdir.store.selection import read_sites
@@ -113,7 +113,7 @@ def score(group: str, directory: dict[str, Any], only: Sequence[str] = (), least
 def coverage(group: str, store: Path) -> list[Coverage]:
     with (SHARED / "sites" / group / "sources.tsv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
-    nodes = {crawl.site.id: settle(crawl).nodes for crawl in read_sites([store])}
+    nodes = {crawl.site.id: site_graph(crawl).nodes for crawl in read_sites([store])}
     found = []
     for row in rows:
         site = read_site_list(row["start_url"])[0].id

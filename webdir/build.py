@@ -1,21 +1,29 @@
-"""Stores in, published folder out. The close hook and `webdir build` both come here."""
+"""Stores in, published folder out. The close hook and `webdir build` both come here.
+
+    stores ─▶ summarise_sites ─▶ draft_folders ─▶ finish_directory ─▶ publish
+              (one at a time)    (the method)     (ids, curation)
+
+Each stage returns its result and leaves the earlier ones as they are. Only `publish` writes.
+"""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from webdir.analysis.listing import list_site
-from webdir.analysis.stages import AnalysedSite, study
+from webdir.analysis.page_reader import PageReader
+from webdir.analysis.summary import AnalysisSettings, SiteSummary, summarise
 from webdir.categories import RuleBase
-from webdir.directory.curation import curate
+from webdir.directory.curation import Curated, curate
 from webdir.directory.curation.file_format import read_curation
 from webdir.directory.curation.rules import Curation
 from webdir.directory.curation.targets import RuleTargets
 from webdir.directory.ledger import Ledger
 from webdir.directory.model import Directory, Folder
-from webdir.directory.purpose import PurposeMethod
-from webdir.directory.snippets import add_snippets
-from webdir.directory.tagging import tag
+from webdir.directory.purpose import purpose_folders
+from webdir.directory.purpose.vocabulary import Vocabulary
+from webdir.directory.snippets import with_snippets
+from webdir.directory.tagging import tagged
 from webdir.errors import WebdirError
 from webdir.options import Options
 from webdir.publish.exports import write_exports
@@ -29,74 +37,130 @@ from webdir.store.selection import read_sites
 from webdir.text.phrases import StopPhrases
 
 
+@dataclass(frozen=True, slots=True)
+class Inputs:
+    """The settings, and what the files that they name say."""
+
+    options: Options
+    analysis: AnalysisSettings
+    vocabulary: Vocabulary
+    curation: Curation
+    ledger: Ledger
+    """As the last build left it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    """A directory that is ready to be published."""
+
+    directory: Directory
+    ledger: Ledger
+    curated: Curated
+    targets: RuleTargets
+
+
+def recover_output(options: Options) -> None:
+    """Finish publishing what a build that died has left half installed."""
+    if not options.dry_run:
+        OutputFolder(options.output).recover()
+
+
+def check_build(options: Options) -> None:
+    """Raise what a build would raise about the user's files and folders, so that a crawl can refuse to start."""
+    _check_destinations([options.store], options)
+    read_inputs(options)
+
+
+def build_directory(stores: Sequence[Path], options: Options) -> Directory:
+    _check_destinations(stores, options)
+    output = OutputFolder(options.output)
+    with nullcontext() if options.dry_run else output.locked():
+        inputs = read_inputs(options)
+        sites = summarise_sites(stores, inputs)
+        finished = finish_directory(draft_folders(sites, inputs), sites, inputs)
+        publish(finished, output, options)
+    return finished.directory
+
+
+def read_inputs(options: Options) -> Inputs:
+    vocabulary = Vocabulary(shipped=options.vocabulary, extra_files=options.vocabulary_files)
+    analysis = AnalysisSettings(options.method, StopPhrases.load(options.stop_words), RuleBase.load(options.rules))
+    curation = read_curation(options.curation) if options.curation else Curation()
+    return Inputs(options, analysis, vocabulary, curation, _read_ledger(options))
+
+
+def summarise_sites(stores: Sequence[Path], inputs: Inputs) -> list[SiteSummary]:
+    """The only stage that sees whole sites, and it sees one at a time."""
+    sites = []
+    for stored in read_sites(stores, inputs.curation.accepted):
+        named = replace(stored.site, name=inputs.curation.site_name(stored.site))
+        sites.append(summarise(replace(stored, site=named), inputs.analysis))
+    if not any(site.pages for site in sites):
+        raise WebdirError(f"{', '.join(map(str, stores))}: no site has a complete run")
+    return sites
+
+
+def draft_folders(sites: Sequence[SiteSummary], inputs: Inputs) -> list[Folder]:
+    if inputs.options.method == "anchor":
+        from webdir.directory.anchor import anchor_folders  # SciPy takes a second to import
+
+        return anchor_folders(sites, inputs.options)
+    return purpose_folders(sites, inputs.vocabulary)
+
+
+def finish_directory(drafted: list[Folder], sites: Sequence[SiteSummary], inputs: Inputs) -> Finished:
+    """Give the folders their lasting ids, apply the editor's rules, and add what is shown with each entry."""
+    targets = RuleTargets(sites)
+    identified, ledger = inputs.ledger.identified(drafted)
+    curated = curate(identified, inputs.curation, targets, ledger.aliases)
+    redirects, ledger = ledger.redirected(curated.folders, curated.merged)
+    folders = tagged(curated.folders, sites, inputs.analysis.rules)
+    with PageReader() as reader:
+        folders = with_snippets(folders, sites, reader)
+    directory = Directory(inputs.options.method, curated.sites, folders, redirects, curated.warnings)
+    return Finished(directory, replace(ledger, is_curated=inputs.curation != Curation()), curated, targets)
+
+
+def publish(finished: Finished, output: OutputFolder, options: Options) -> None:
+    """Write the review report and, unless this is a dry run, the output folder, whose lock the caller holds."""
+    directory = finished.directory
+    write_report(Review(directory, finished.targets, finished.curated, read_published(output.path)), options)
+    if options.dry_run:
+        return
+    with output.replacing() as folder:
+        write_site(directory, folder, options)
+        write_exports(directory, folder)
+        write_state(folder / LEDGER, finished.ledger.state())
+
+
+def _check_destinations(stores: Sequence[Path], options: Options) -> None:
+    output = OutputFolder(options.output)
+    output.check()
+    for store in stores:
+        output.refuse_to_hold(store, "the store")
+    check_report_path(options)
+    check_theme(options)
+
+
+def _read_ledger(options: Options) -> Ledger:
+    output = OutputFolder(options.output).path
+    ledger = read_state(output / LEDGER, Ledger.from_state)
+    # A forgotten option would publish what the editor has hidden.
+    if ledger.is_curated and not options.curation and not options.dry_run:
+        raise WebdirError(
+            f"{output} was published with a curation file: give it again with --curation or "
+            "WEBDIR_CURATION, or give an empty file to drop its corrections"
+        )
+    return ledger
+
+
 class Build:
+    """What the crawl's job holds until it calls the functions above itself."""
+
     def __init__(self, options: Options) -> None:
-        """Reads and checks the user's files now, so that a crawl learns of a fault before it starts."""
         self._options = options
-        self._stop = StopPhrases.load(options.stop_words)
-        self._purpose = PurposeMethod(options, self._stop)
-        self._rules = RuleBase.load(options.rules)
-        self._output = OutputFolder(options.output)
-        if not options.dry_run:
-            self._output.recover()
-        self._output.check()
-        self._output.refuse_to_hold(options.store, "the store")
-        check_report_path(options)
-        check_theme(options)
-        self._curation()
-        self._ledger()
+        recover_output(options)
+        check_build(options)
 
     def run(self, stores: Sequence[Path]) -> Directory:
-        for store in stores:
-            self._output.refuse_to_hold(store, "the store")
-        if self._options.dry_run:
-            return self._draft(stores, self._ledger())
-        with self._output.locked():
-            ledger = self._ledger()
-            directory = self._draft(stores, ledger)
-            with self._output.replacing() as folder:
-                write_site(directory, folder, self._options)
-                write_exports(directory, folder)
-                write_state(folder / LEDGER, ledger.state())
-        return directory
-
-    def _draft(self, stores: Sequence[Path], ledger: Ledger) -> Directory:
-        """Everything short of publishing. It brings the ledger up to date and writes the review report."""
-        curation = self._curation()
-        sites = []
-        for stored in read_sites(stores, curation.accepted):
-            stored.site = replace(stored.site, name=curation.site_name(stored.site))
-            sites.append(study(stored, self._stop))
-        if not any(site.graph.nodes for site in sites):
-            raise WebdirError(f"{', '.join(map(str, stores))}: no site has a complete run")
-        directory = Directory(self._options.method, [list_site(site) for site in sites], self._folders(sites))
-        catalogue = RuleTargets(sites)
-        ledger.is_curated = curation != Curation()
-        ledger.identify(directory.folders)
-        curated = curate(directory, curation, catalogue, ledger.aliases)
-        directory.redirects = ledger.redirects(directory.folders, curated.merged)
-        tag(directory, sites, self._rules)
-        add_snippets(directory, sites)
-        write_report(Review(directory, catalogue, curated, read_published(self._output.path)), self._options)
-        return directory
-
-    def _folders(self, sites: list[AnalysedSite]) -> list[Folder]:
-        if self._options.method == "anchor":
-            from webdir.directory.anchor import anchor_folders  # SciPy takes a second to import
-
-            return anchor_folders(sites, self._options, self._stop)
-        return self._purpose.folders(sites)
-
-    def _curation(self) -> Curation:
-        """Read anew each time: the editor may have excluded a page while the crawl went on."""
-        return read_curation(self._options.curation) if self._options.curation else Curation()
-
-    def _ledger(self) -> Ledger:
-        ledger = read_state(self._output.path / LEDGER, Ledger.from_state)
-        # A forgotten option would publish what the editor has hidden.
-        if ledger.is_curated and not self._options.curation and not self._options.dry_run:
-            raise WebdirError(
-                f"{self._output.path} was published with a curation file: give it again with --curation or "
-                "WEBDIR_CURATION, or give an empty file to drop its corrections"
-            )
-        return ledger
+        return build_directory(stores, self._options)

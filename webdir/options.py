@@ -23,6 +23,7 @@ class Options:
 
     sites: str = ""
     only: tuple[str, ...] = ()
+    archive: tuple[Path, ...] = ()
     max_pages: int = 1000
     parallel_sites: int = 32
     feed: bool = False

@@ -5,13 +5,11 @@ import random
 import pytest
 
 from tests.support import html, write_store
-from webdir.analysis.stages import study
-from webdir.build import Build
+from tests.support.summaries import summaries
+from webdir.build import build_directory
 from webdir.directory.anchor import anchor_folders, clusters
 from webdir.directory.model import walk
 from webdir.options import Options
-from webdir.store.selection import read_sites
-from webdir.text.phrases import StopPhrases
 
 
 def site(name, menu, head=""):
@@ -31,12 +29,10 @@ SITES = {
 @pytest.fixture
 def tree(tmp_path):
     def build(sites, **options):
-        options = Options(**options)
-        stop = StopPhrases.load(options.stop_words)
-        studies = [study(crawl, stop) for crawl in read_sites([write_store(tmp_path / "crawl.sqlite", sites)])]
+        found = summaries(write_store(tmp_path / "crawl.sqlite", sites), method="anchor", **options)
         return {
             " > ".join(each.name for each in (*above, folder)): [entry.url[7:] for entry in folder.entries]
-            for folder, above in walk(anchor_folders(studies, options, stop))
+            for folder, above in walk(anchor_folders(found, Options(**options)))
         }
 
     return build
@@ -108,7 +104,7 @@ def test_the_same_bytes_whatever_order_the_pages_arrived_in(tmp_path):
     for attempt in "xy":
         arrived = shuffled({start: shuffled(pages) for start, pages in sites.items()})
         store = write_store(tmp_path / f"{attempt}.sqlite", arrived, started="2027-01-01T00:00:00+00:00")
-        directory = Build(Options(method="anchor", output=tmp_path / attempt, store=store)).run([store])
+        directory = build_directory([store], Options(method="anchor", output=tmp_path / attempt, store=store))
         files = (path for path in (tmp_path / attempt).rglob("*") if path.is_file())
         published.append({path.relative_to(tmp_path / attempt): path.read_bytes() for path in files})
     assert len(list(walk(directory.folders))) > 5

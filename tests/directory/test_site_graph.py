@@ -4,7 +4,7 @@ import pytest
 from webdir.pipelines.pairs import SuperSubPipeline
 
 from tests.support import html, write_store
-from webdir.analysis.graph import UNREACHED, settle
+from webdir.analysis.graph import UNREACHED, site_graph
 from webdir.analysis.super_sub import super_sub_pairs
 from webdir.extract.document import extract_page
 from webdir.store.selection import read_sites
@@ -14,7 +14,7 @@ START = "http://a.example/"
 
 @pytest.fixture
 def graph(tmp_path):
-    return lambda pages: settle(next(read_sites([write_store(tmp_path / "crawl.sqlite", {START: pages})])))
+    return lambda pages: site_graph(next(read_sites([write_store(tmp_path / "crawl.sqlite", {START: pages})])))
 
 
 def path(node):

@@ -7,13 +7,17 @@ import pytest
 from parsel import Selector
 
 from tests.support import html, write_store
+from webdir import build
+from webdir.analysis.page_reader import PageReader
 from webdir.analysis.sections.section import Folded
-from webdir.build import Build
+from webdir.directory.evidence import Evidence, Reason
 from webdir.directory.model import Entry, Folder
 from webdir.options import Options
 
+BY_TITLE = Evidence(Reason.NO_LIKELIER_PAGE)
 
-def by_title(build, sites):
+
+def by_title(sites, inputs):
     """Files a page titled "Attend/Venue" under Attend, in Venue.
 
     After the path, `?` makes it doubtful, `??` a candidate and `+` a translation of the entry before it.
@@ -21,16 +25,18 @@ def by_title(build, sites):
     """
     root = Folder("")
     for site in sites:
-        for node in site.graph.nodes:
-            title = node.page.title
-            if node.depth == 0 or title.startswith("-") or node.page.noindex:
+        with PageReader() as reader:
+            stored = reader.read(site, site.pages)
+        for node, page in stored.items():
+            title = page.title
+            if node.url == site.listing.url or title.startswith("-") or node.noindex:
                 continue
             folder = root
             for name in title.rstrip("?+").split("/"):
                 if not any(child.name == name for child in folder.folders):
                     folder.folders.append(Folder(name))
                 folder = next(child for child in folder.folders if child.name == name)
-            entry = Entry(node.url, node.site, title, confidence=0.4 if "?" in title else 0.9, evidence=["its title"])
+            entry = Entry(node.url, node.site, title, confidence=0.4 if "?" in title else 0.9, evidence=[BY_TITLE])
             if title.endswith("+"):
                 folder.entries[-1].folded.append(Folded(node.url, title, "translation"))
             else:
@@ -65,7 +71,7 @@ class Desk:
             self.curation.write_text(curation, encoding="utf-8")
         given = self.curation if self.curation.exists() else None
         self.options = Options(**{"output": self.output, "store": self.store, "curation": given} | options)
-        self.directory = Build(self.options).run(stores or [self.store])
+        self.directory = build.build_directory(stores or [self.store], self.options)
         return self.tree()
 
     def published(self):
@@ -110,7 +116,7 @@ def read_findings(report, section):
 
 @pytest.fixture
 def desk(tmp_path, monkeypatch):
-    monkeypatch.setattr(Build, "_folders", by_title)
+    monkeypatch.setattr(build, "draft_folders", by_title)
     return Desk(tmp_path)
 
 

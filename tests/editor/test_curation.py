@@ -3,7 +3,8 @@
 import pytest
 
 from tests.support import html
-from webdir.build import Build
+from webdir import build
+from webdir.directory.evidence import Evidence, Reason
 from webdir.directory.model import Entry, Folder
 from webdir.errors import WebdirError
 
@@ -176,7 +177,10 @@ def test_descriptions_titles_and_site_names(desk):
 def test_the_editors_placements_say_so(desk):
     desk.build(rule("page", 'url = "b.test/venue"', 'pin = "venue"', 'cross_list = "faq"'))
     pinned, listed = desk.folders()["Attend/Venue"]["pages"][-1], desk.folders()["FAQ"]["pages"][-1]
-    assert (pinned["confidence"], pinned["evidence"]) == (1, ["the editor pinned it here", "its title"])
+    assert (pinned["confidence"], pinned["evidence"]) == (
+        1,
+        ["the editor pinned it here", "the site has no likelier page"],
+    )
     assert (listed["confidence"], listed["evidence"]) == (1, ["the editor listed it here"])
     assert [page["url"] for page in listed["folded"]] == ["http://b.test/venue-ja"]
 
@@ -200,10 +204,11 @@ def test_an_excluded_page_is_in_no_published_file(desk, path):
 
 
 def test_evidence_does_not_quote_an_excluded_page(desk, monkeypatch):
-    entry = Entry("http://a.test/hotel", "a.test", "Hotels", evidence=["it is under “FAQ”", "it is called “Hotels”"])
-    monkeypatch.setattr(Build, "_folders", lambda build, sites: [Folder("Hotels", entries=[entry])])
+    evidence = [Evidence(Reason.PARENT, ("FAQ",)), Evidence(Reason.SUBHEADING, ("Hotels",))]
+    entry = Entry("http://a.test/hotel", "a.test", "Hotels", evidence=evidence)
+    monkeypatch.setattr(build, "draft_folders", lambda sites, inputs: [Folder("Hotels", entries=[entry])])
     desk.build(rule("page", 'url = "a.test/faq"', "exclude = true"))
-    assert desk.folders()["Hotels"]["pages"][0]["evidence"] == ["it is called “Hotels”"]
+    assert desk.folders()["Hotels"]["pages"][0]["evidence"] == ["it has the sub-heading “Hotels”"]
 
 
 def test_a_pages_sections_are_excluded_with_it(desk):
@@ -213,9 +218,9 @@ def test_a_pages_sections_are_excluded_with_it(desk):
 
 def test_a_correction_made_during_a_crawl_counts(desk):
     desk.build("")
-    build = Build(desk.options)
+    build.check_build(desk.options)
     desk.curation.write_text(rule("page", 'url = "a.test/faq"', "exclude = true"))
-    build.run([desk.store])
+    build.build_directory([desk.store], desk.options)
     assert desk.tree()["FAQ"] == ["b/faq"]
 
 

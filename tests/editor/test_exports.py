@@ -16,7 +16,11 @@ def test_an_entry(desk):
     [entry] = desk.folders()["People"]["pages"]
     assert desk.published()["format"] == 1
     assert (entry["url"], entry["site"], entry["title"]) == ("http://a.test/people.html", "a.test", "People")
-    assert (entry["confidence"], entry["evidence"], entry["aliases"]) == (0.9, ["its title"], ["a.test/staff"])
+    assert (entry["confidence"], entry["evidence"], entry["aliases"]) == (
+        0.9,
+        ["the site has no likelier page"],
+        ["a.test/staff"],
+    )
     assert entry["categories"]["bibliographic"] == "people-list"
     assert [(page["url"], page["reason"]) for page in entry["folded"]] == [
         ("http://a.test/people_ja.html", "translation")

@@ -24,9 +24,9 @@ class Builds:
     state = "{}"
 
     def __call__(self, *tops):
-        ledger = Ledger.from_state(json.loads(self.state))
-        ledger.identify(list(tops))
-        self.redirects, self.aliases = ledger.redirects(list(tops), {}), ledger.aliases
+        tops, ledger = Ledger.from_state(json.loads(self.state)).identified(list(tops))
+        self.redirects, ledger = ledger.redirected(tops, {})
+        self.aliases = ledger.aliases
         self.state = json.dumps(ledger.state())
         return [each.id for each, _ in walk(tops)]
 

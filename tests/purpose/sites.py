@@ -1,9 +1,9 @@
 """Small sites written as menus, and their directory."""
 
 from tests.support import write_store
-from webdir.analysis.stages import study
+from webdir.analysis.structure import site_structure
+from webdir.build import draft_folders, read_inputs, summarise_sites
 from webdir.directory.model import walk
-from webdir.directory.purpose import PurposeMethod
 from webdir.options import Options
 from webdir.store.selection import read_sites
 from webdir.text.phrases import StopPhrases
@@ -46,15 +46,20 @@ def flat(*labels, **options):
     return site({label: f"/p{number}.html" for number, label in enumerate(labels)}, **options)
 
 
-def studies(tmp_path, *sites):
+def store_of(tmp_path, *sites):
     listed = {f"http://{letter}.test/": pages for letter, pages in zip("abcdefghijklmnop", sites, strict=False)}
     (tmp_path / "crawl.sqlite").unlink(missing_ok=True)
-    return [study(crawl, StopPhrases.load()) for crawl in read_sites([write_store(tmp_path / "crawl.sqlite", listed)])]
+    return write_store(tmp_path / "crawl.sqlite", listed)
+
+
+def structures(tmp_path, *sites):
+    return [site_structure(stored, StopPhrases.load()) for stored in read_sites([store_of(tmp_path, *sites)])]
 
 
 def directory(tmp_path, *sites, **options):
     """Each folder by its path."""
-    folders = PurposeMethod(Options(**options), StopPhrases.load()).folders(studies(tmp_path, *sites))
+    inputs = read_inputs(Options(output=tmp_path / "site", **options))
+    folders = draft_folders(summarise_sites([store_of(tmp_path, *sites)], inputs), inputs)
     return {" > ".join(each.name for each in (*above, folder)): folder for folder, above in walk(folders)}
 
 

@@ -2,11 +2,12 @@
 
 import pytest
 
-from tests.purpose.sites import directory, filed, flat, page, site, studies, titles
+from tests.purpose.sites import directory, filed, flat, page, site, structures, titles
 from webdir.analysis.sections.finder import find_sections
 from webdir.directory.purpose.kinds import site_kinds
 from webdir.directory.purpose.phrasebook import Phrasebook
 from webdir.directory.purpose.vocabulary import Vocabulary
+from webdir.publish.wording import in_words
 from webdir.text.phrases import StopPhrases
 
 CONFERENCE = ("Call for Papers", "Keynotes", "Registration")
@@ -75,7 +76,7 @@ def test_on_an_unknown_kind_of_site_the_other_kinds_phrases_are_not_heard(tmp_pa
 
 def test_a_label_that_many_kinds_know_goes_to_the_kind_that_the_rest_speak_for(tmp_path):
     sites = [flat("Services", "Pricing", "Doctors")] + [flat("Services", "Pricing", "Case Studies")] * 4
-    found = [find_sections(study, StopPhrases.load()) for study in studies(tmp_path, *sites)]
+    found = [find_sections(structure, StopPhrases.load()) for structure in structures(tmp_path, *sites)]
     assert site_kinds(found, {"en": Phrasebook(Vocabulary(), "en")})[0] == {"company": 1}
 
 
@@ -267,7 +268,7 @@ def test_a_duplicate_folds_but_a_canonical_link_that_is_wrong_everywhere_does_no
 def test_each_placement_has_its_confidence_and_evidence(tmp_path):
     entry = directory(tmp_path, flat("Hotels", *CONFERENCE), flat("Lodging", *CONFERENCE))["Accommodation"].entries[0]
     assert 0.8 < entry.confidence <= 1
-    assert entry.evidence == [
+    assert list(map(in_words, entry.evidence)) == [
         "its menu label “Hotels” matches “hotels”",
         "its title “Hotels” matches “hotels”",
         "it is in the site's menu",

@@ -1,11 +1,10 @@
 import pytest
 
 from tests.support import html, write_store
-from webdir.analysis.stages import study
-from webdir.directory.model import Directory, Entry, Folder
-from webdir.directory.snippets import MAX_WIDTH, add_snippets
-from webdir.store.selection import read_sites
-from webdir.text.phrases import StopPhrases
+from tests.support.summaries import summaries
+from webdir.analysis.page_reader import PageReader
+from webdir.directory.model import Entry, Folder
+from webdir.directory.snippets import MAX_WIDTH, with_snippets
 
 BANNER = "The tenth meeting takes place on 1 June 2030, and we look forward to seeing every one of you there."
 OPENING = "We meet in the old town hall, a short walk from the station and right beside the weekly market."
@@ -20,12 +19,12 @@ def snippet(tmp_path):
 
         pages = {"": page("Home"), "one": page("One", "1"), "two": page("Two", "2"), "page": page("Page", *lines)}
         store = write_store(tmp_path / "crawl.sqlite", {"http://a.test/": pages})
-        sites = [study(crawl, StopPhrases.load()) for crawl in read_sites([store])]
+        sites = summaries(store)
         folder = Folder(folder) if isinstance(folder, str) else folder
         folder.entries = [Entry(url, "a.test", title, kind)]
         others = [Folder(name, entries=[Entry(url, "a.test", title)]) for name in also_in]
-        add_snippets(Directory("purpose", [], [folder, *others]), sites)
-        return folder.entries[0].snippet
+        with PageReader() as reader:
+            return with_snippets([folder, *others], sites, reader)[0].entries[0].snippet
 
     return of
 

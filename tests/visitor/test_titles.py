@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import html, write_store
-from webdir.analysis.stages import study
+from webdir.analysis.structure import site_structure
 from webdir.analysis.titles import shortened
 from webdir.store.selection import read_sites
 from webdir.text.phrases import StopPhrases
@@ -23,7 +23,7 @@ def titles(tmp_path):
         pages |= {f"a/{n}": html(title, body=f"<p>a {n}</p>{links('b', deep)}") for n, title in enumerate(near)}
         pages |= {f"b/{n}": html(title, body=f"<p>b {n}</p>") for n, title in enumerate(deep)}
         [crawl] = read_sites([write_store(tmp_path / "crawl.sqlite", {url: pages})])
-        site = study(crawl, StopPhrases.load())
+        site = site_structure(crawl, StopPhrases.load())
         return [site.titles.shown(node) for node in site.graph.nodes]
 
     return of

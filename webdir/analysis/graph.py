@@ -59,14 +59,20 @@ class SiteGraph:
         return self.by_key.get(urls.page_key(url))
 
 
-def settle(crawl: StoredSite) -> SiteGraph:
+def site_graph(crawl: StoredSite) -> SiteGraph:
     """Work out what only the end of a crawl can tell: which URLs are one page, and so where each link leads."""
-    groups = distinct_pages(crawl)
-    nodes = [Node(urls.permalink(group.pages[0].url), group.pages[0], group.keys) for group in groups]
-    by_key = {key: node for node in nodes for key in node.keys}
-    starts = [node for url in crawl.site.start if (node := by_key.get(urls.page_key(url)))]
-    graph = SiteGraph(crawl, nodes, by_key, list(dict.fromkeys(starts)))
-    _connect(graph, [[link for page in group.pages for link in page.links] for group in groups])
+    nodes, links_by_node = [], []
+    by_key: dict[str, Node] = {}
+    for copies in distinct_pages(crawl):
+        shown = copies.pages[0]
+        node = Node(urls.permalink(shown.url), shown, copies.keys)
+        nodes.append(node)
+        by_key.update(dict.fromkeys(node.keys, node))
+        links_by_node.append([link for page in copies.pages for link in page.links])
+    start_keys = [urls.page_key(url) for url in crawl.site.start]
+    starts = dict.fromkeys(by_key[key] for key in start_keys if key in by_key)
+    graph = SiteGraph(crawl, nodes, by_key, list(starts))
+    _connect(graph, links_by_node)
     _count_anchors(graph)
     _measure_depths(graph)
     return graph
@@ -78,7 +84,8 @@ def _connect(graph: SiteGraph, links_by_node: list[list[Link]]) -> None:
 
     def edge_of(link: Link) -> Edge:
         value = (link.url, link.text, link.kind, link.region, link.menu)
-        if not (edge := by_value.get(value)):
+        edge = by_value.get(value)
+        if edge is None:
             # Looked up even for an "external" link: a start URL's redirect may have widened the site since.
             edge = by_value[value] = Edge(link, None if link.kind == "section" else graph.node_of(link.url))
             if edge.target:
@@ -97,12 +104,17 @@ def _connect(graph: SiteGraph, links_by_node: list[list[Link]]) -> None:
 
 def _count_anchors(graph: SiteGraph) -> None:
     """A text counts once for each linking page, though a page may have it in both its menu and its footer."""
-    anchors = {edge: (edge.target, edge.link.text) for edge in graph.edges if edge.target and edge.link.text}
-    numbers = {anchor: number for number, anchor in enumerate(dict.fromkeys(anchors.values()))}
-    number_of = {edge: numbers[anchor] for edge, anchor in anchors.items()}
+    # Each pair of a target and a text gets a number, since sets of numbers are much quicker to build.
+    numbers: dict[tuple[Node, str], int] = {}
+    number_of: dict[Edge, int] = {}
+    for edge in graph.edges:
+        if edge.target and edge.link.text:
+            number_of[edge] = numbers.setdefault((edge.target, edge.link.text), len(numbers))
     counts: Counter[int | None] = Counter()
     for node in graph.nodes:
-        counts.update(set(map(number_of.get, node.edges)).difference(map(number_of.get, node.inbound)))
+        used = set(map(number_of.get, node.edges))
+        to_itself = map(number_of.get, node.inbound)
+        counts.update(used.difference(to_itself))
     for (target, text), number in numbers.items():
         if counts[number]:
             target.anchors[text] = counts[number]
@@ -119,6 +131,11 @@ def _measure_depths(graph: SiteGraph) -> None:
         followed.update(fresh)
         for edge in fresh:
             is_click = edge.link.kind not in ("frame", "refresh")
-            if edge.target and (depth := min(node.depth + is_click, UNREACHED - 1)) < edge.target.depth:
-                edge.target.depth = depth
-                queue.append(edge.target) if is_click else queue.appendleft(edge.target)
+            depth = min(node.depth + is_click, UNREACHED - 1)
+            if edge.target is None or depth >= edge.target.depth:
+                continue
+            edge.target.depth = depth
+            if is_click:
+                queue.append(edge.target)
+            else:
+                queue.appendleft(edge.target)

@@ -39,8 +39,8 @@ def distinct_pages(crawl: StoredSite) -> list[SamePage]:
     for page in sorted(crawl.pages, key=preference):
         groups.setdefault(keys[urls.page_key(page.url)], SamePage([], [])).pages.append(page)
     for key in sorted(keys):
-        if group := groups.get(keys[key]):
-            group.keys.append(key)
+        if keys[key] in groups:
+            groups[keys[key]].keys.append(key)
     return sorted(groups.values(), key=lambda group: group.pages[0].url)
 
 
@@ -51,15 +51,21 @@ def _copies(crawl: StoredSite, by_key: dict[str, Page]) -> Iterator[tuple[str, s
         key = urls.page_key(page.url)
         if page.content_hash and first.setdefault(page.content_hash, key) != key:
             yield key, first[page.content_hash]
-        if urls.is_index(page.url) and (own := by_key.get(folder := urls.folder(page.url).rstrip("/"))):
-            is_headed_alike = (page.title, page.headings[:1]) == (own.title, own.headings[:1])
-            if own is not page and is_headed_alike and bool(page.text) == bool(own.text):
+        if urls.is_index(page.url):
+            folder = urls.folder(page.url).rstrip("/")
+            other = by_key.get(folder, page)
+            if other is not page and _is_headed_alike(page, other) and bool(page.text) == bool(other.text):
                 yield key, folder
+
+
+def _is_headed_alike(page: Page, other: Page) -> bool:
+    return page.title == other.title and page.headings[:1] == other.headings[:1]
 
 
 def _forwards(crawl: StoredSite) -> Iterator[tuple[str, str]]:
     for page in crawl.pages:
-        if (target := page.forwards_to()) and urls.page_key(target) != urls.page_key(page.url):
+        target = page.forwards_to()
+        if target and urls.page_key(target) != urls.page_key(page.url):
             yield urls.page_key(page.url), urls.page_key(target)
 
 
@@ -74,7 +80,7 @@ def _canonicals(crawl: StoredSite, by_key: dict[str, Page]) -> Iterator[tuple[st
 
 def shows_the_same(page: Page, other: Page) -> bool:
     """The check on a canonical link, which a template can get wrong for a whole site."""
-    if not page.text or (page.title, page.headings[:1]) != (other.title, other.headings[:1]):
+    if not page.text or not _is_headed_alike(page, other):
         return False
     words, others = set(page.text.split()), set(other.text.split())
     return len(words & others) >= MIN_SHARED_WORDS * len(words | others)

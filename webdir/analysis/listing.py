@@ -1,11 +1,11 @@
 """A site as the directory lists it: its name, how its crawl went, and its own tree."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from webdir.analysis.graph import Node
-from webdir.analysis.stages import AnalysedSite
+from webdir.analysis.structure import SiteStructure
 from webdir.analysis.super_sub import super_sub_pairs
 from webdir.helpers.trees import preorder
 from webdir.store.records import StoredSite
@@ -50,7 +50,7 @@ def site_pages(tree: Sequence[SitePage]) -> Iterator[SitePage]:
     return (page for page, _ in preorder(tree, lambda page: page.children))
 
 
-def list_site(site: AnalysedSite) -> ListedSite:
+def list_site(site: SiteStructure, categories: Mapping[Node, dict[str, str | None]]) -> ListedSite:
     graph, crawl = site.graph, site.graph.crawl
     status, note = _status(crawl)
     return ListedSite(
@@ -64,7 +64,7 @@ def list_site(site: AnalysedSite) -> ListedSite:
         links=sum(edge.pages for edge in graph.edges if edge.target),
         pairs=len(super_sub_pairs(graph)),
         failures=sum(fetch.is_broken for fetch in crawl.fetches),
-        tree=_tree(site),
+        tree=_tree(site, categories),
     )
 
 
@@ -77,19 +77,19 @@ def _status(crawl: StoredSite) -> tuple[SiteStatus, str]:
     return "limit" if crawl.run.outcome == "limit" else "complete", note
 
 
-def _page(node: Node, site: AnalysedSite) -> SitePage:
-    title = site.titles.shown(node)
-    labels = [text for text in site.titles.anchors(node)[:3] if bare(text) not in bare(title)]
-    return SitePage(node.url, title, labels=labels)
-
-
-def _tree(site: AnalysedSite) -> list[SitePage]:
+def _tree(site: SiteStructure, categories: Mapping[Node, dict[str, str | None]]) -> list[SitePage]:
     """The pages that may be published. What lay beneath one that may not moves up to its place."""
-    pages = {node: _page(node, site) for node in site.parents if not node.page.noindex}
+    pages = {}
+    for node in site.parents:
+        if not node.page.noindex:
+            title = site.titles.shown(node)
+            labels = [text for text in site.titles.anchors(node)[:3] if bare(text) not in bare(title)]
+            pages[node] = SitePage(node.url, title, categories[node], labels=labels)
     roots: list[SitePage] = []
     for node, page in pages.items():
         parent = site.parents[node]
         while parent and parent not in pages:
             parent = site.parents[parent]
-        (pages[parent].children if parent else roots).append(page)
+        siblings = pages[parent].children if parent else roots
+        siblings.append(page)
     return roots

@@ -35,9 +35,8 @@ def site_tree(graph: SiteGraph) -> Parents:
     candidates = {}
     for node, weighed in weights.items():
         weighed.pop(node, None)
-        best = (
-            sorted(weighed, key=weighed.__getitem__, reverse=True)[:KEPT_CANDIDATES] if node not in graph.starts else []
-        )
+        ranked = sorted(weighed, key=weighed.__getitem__, reverse=True)
+        best = [] if node in graph.starts else ranked[:KEPT_CANDIDATES]
         candidates[node] = {parent: weighed[parent] for parent in best} | {None: 0.0}
     return _arborescence(candidates)
 
@@ -57,21 +56,28 @@ def _weigh_links(graph: SiteGraph, weights: dict[Node, dict[Node | None, float]]
         listed = {edge.target for edge in own if edge.target and edge not in sitewide}
         runs = Counter(folders[target] for target in listed)
         for target in dict.fromkeys(edge.target for edge in own if edge.target):
-            weight = LINK if target.depth > node.depth else 0
-            if target not in listed:
-                weight = weight and (HOME_MENU if node.depth == 0 else LINK)
-            elif node.depth > 0 and runs[folders[target]] >= MIN_RUN and folders[target] != folders[node]:
+            weight = 0.0
+            if target.depth > node.depth:
+                is_in_home_menu = node.depth == 0 and target not in listed
+                weight = HOME_MENU if is_in_home_menu else LINK
+            run = folders[target]
+            if target in listed and node.depth > 0 and runs[run] >= MIN_RUN and run != folders[node]:
                 # Of several lists that name it, the longest is its index.
-                weight += INDEX_OF_RUN - 1 / runs[folders[target]]
+                weight += INDEX_OF_RUN - 1 / runs[run]
             if weight:
                 weights.setdefault(target, defaultdict(float))[node] += weight
-        crumbs = (
-            [edge.target for edge in node.edges if edge.link.region == "breadcrumb" and edge.target not in (None, node)]
-            if node.page.breadcrumbs
-            else []
-        )
-        if crumbs and crumbs[-1] not in graph.starts:
-            weights.setdefault(node, defaultdict(float))[crumbs[-1]] += BREADCRUMB
+        above = _last_breadcrumb(node)
+        if above and above not in graph.starts:
+            weights.setdefault(node, defaultdict(float))[above] += BREADCRUMB
+
+
+def _last_breadcrumb(node: Node) -> Node | None:
+    """The nearest page above it in its trail of breadcrumbs."""
+    if node.page.breadcrumbs:
+        for edge in reversed(node.edges):
+            if edge.link.region == "breadcrumb" and edge.target not in (None, node):
+                return edge.target
+    return None
 
 
 def _run_of(node: Node) -> str:
@@ -93,19 +99,22 @@ def _weigh_menus(graph: SiteGraph, weights: dict[Node, dict[Node | None, float]]
 
 def _weigh_addresses(graph: SiteGraph, weights: dict[Node, dict[Node | None, float]]) -> None:
     for node in graph.nodes:
-        path, parent = urls.page_key(node.url).partition("?")[0], None
+        path = urls.page_key(node.url).partition("?")[0]
         if "?" not in node.url:
             path = path.rpartition("/")[0]
-        while len(path) > len(graph.id) and not (parent := graph.by_key.get(path) or graph.by_key.get(f"{path}.html")):
+        while len(path) > len(graph.id):
+            parent = graph.by_key.get(path) or graph.by_key.get(f"{path}.html")
+            if parent:
+                weights[node][parent] += URL_FOLDER
+                break
             path = path.rpartition("/")[0]
-        if parent:
-            weights[node][parent] += URL_FOLDER
 
 
 def _arborescence(candidates: dict[Node, dict[Node | None, float]]) -> Parents:
     """Each page takes its best parent. Edmonds' algorithm is slow, so it runs only where those form a cycle."""
     parents = {node: next(iter(weighed)) for node, weighed in candidates.items()}
-    if not (cyclic := _on_cycles(parents)):
+    cyclic = _on_cycles(parents)
+    if not cyclic:
         return parents
     order = list(candidates)
     number: dict[Node | None, int] = {node: index for index, node in enumerate(order)}

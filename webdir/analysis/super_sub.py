@@ -16,7 +16,9 @@ def folder_relation(source_url: str, target_url: str) -> Relation:
     source, target = urls.folder(source_url), urls.folder(target_url)
     if source == target:
         return "same"
-    return "descendant" if target.startswith(source) else "ancestor" if source.startswith(target) else "other"
+    if target.startswith(source):
+        return "descendant"
+    return "ancestor" if source.startswith(target) else "other"
 
 
 def is_super_sub(relation: Relation, leads_folder: bool | None) -> bool | None:
@@ -39,15 +41,17 @@ def super_sub_pairs(graph: SiteGraph) -> list[tuple[Node, Node]]:
         targets = {node: {edge.target for edge in node.edges} for node in nodes}
         leader = _leader(nodes, targets)
         # A link's relation depends on the source's folder alone, so each target is judged once for the folder.
-        within = [t for t in set().union(*targets.values()) if t and folder_of.get(t, "").startswith(folder)]
-        relations = {target: folder_relation(leader.url, target.url) for target in within}
-        subs = {
-            leads: {target for target, relation in relations.items() if is_super_sub(relation, leads)}
-            for leads in (True, False)
-        }
-        pairs += [
-            (node, sub) for node in nodes for sub in subs[node is leader] & targets[node] if sub and sub is not node
-        ]
+        subs_of_leader, subs_of_others = set(), set()
+        for target in set().union(*targets.values()):
+            if target and folder_of.get(target, "").startswith(folder):
+                relation = folder_relation(leader.url, target.url)
+                if is_super_sub(relation, leads_folder=True):
+                    subs_of_leader.add(target)
+                if is_super_sub(relation, leads_folder=False):
+                    subs_of_others.add(target)
+        for node in nodes:
+            subs = subs_of_leader if node is leader else subs_of_others
+            pairs += [(node, sub) for sub in subs.intersection(targets[node]) if sub is not node]
     return sorted(pairs, key=lambda pair: (pair[0].url, pair[1].url))
 
 

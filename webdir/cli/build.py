@@ -27,8 +27,8 @@ def build(stores: tuple[Path, ...], **flags: Any) -> None:
     """
     tune_process()
     never_collect_old_objects()
-    from webdir.build import Build
+    from webdir.build import build_directory
     from webdir.publish.closing_table import summary
 
     options = Options.from_settings(settings_from(**flags, store=stores[0]))
-    show(summary(Build(options).run(stores), options), sys.stdout)
+    show(summary(build_directory(stores, options), options), sys.stdout)

@@ -6,12 +6,13 @@ time. It is published, so it holds pages and names only as hashes.
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping
-from dataclasses import dataclass, field
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from webdir import urls
 from webdir.directory.folder_ids import digest, discovered_id
-from webdir.directory.model import Folder, walk
+from webdir.directory.model import Folder, copy_tree, walk
 from webdir.text.phrases import bare
 
 
@@ -45,8 +46,13 @@ class Ledger:
         records = {id_: vars(record) for id_, record in self.records.items()}
         return {"records": records, "aliases": self.aliases, "successors": self.successors, "curated": self.is_curated}
 
-    def identify(self, tops: list[Folder]) -> None:
-        """Give an id to each of the method's folders that has none, and remember them all."""
+    def identified(self, drafted: list[Folder]) -> tuple[list[Folder], Self]:
+        """The method's folders, each with an id, and the ledger that remembers them."""
+        folders, ledger = copy_tree(drafted), deepcopy(self)
+        ledger._identify(folders)
+        return folders, ledger
+
+    def _identify(self, tops: list[Folder]) -> None:
         new = {folder: _record(folder) for folder, _ in walk(tops)}
         overlaps = self._overlaps(new)
         self._inherit_by_pages(new, overlaps)
@@ -63,13 +69,16 @@ class Ledger:
         self.records = current | {id_: record for id_, record in self.records.items() if id_ not in current}
         self.aliases = {old: id_ for old, id_ in self.aliases.items() if old not in current}
 
-    def redirects(self, tops: list[Folder], merged: Mapping[str, str]) -> dict[str, str]:
-        """Remember the folders that are being published, and say where the ids of former ones lead."""
-        parents = {folder.id: above[-1].id if above else "" for folder, above in walk(tops)}
+    def redirected(self, published: list[Folder], merged: Mapping[str, str]) -> tuple[dict[str, str], Self]:
+        """Where the ids of former folders lead, and the ledger that remembers the published ones too."""
+        parents = {folder.id: above[-1].id if above else "" for folder, above in walk(published)}
         onward = {**self.successors, **self.aliases, **merged}
-        gone = {id_: follow(id_, onward, parents) for id_ in sorted(self.successors) if id_ not in parents}
-        self.successors |= {old: id_ for old, id_ in gone.items() if id_} | parents
-        return {old: id_ for old, id_ in gone.items() if id_}
+        redirects = {}
+        for old in sorted(self.successors.keys() - parents.keys()):
+            successor = follow(old, onward, parents)
+            if successor:
+                redirects[old] = successor
+        return redirects, replace(self, successors=self.successors | redirects | parents)
 
     def _overlaps(self, new: dict[Folder, _Record]) -> dict[Folder, Counter[str]]:
         """How many pages each new folder shares with each recorded one."""
@@ -77,10 +86,15 @@ class Ledger:
         for id_, record in self.records.items():
             for page in record.pages:
                 holders[page].append(id_)
-        return {folder: Counter(id_ for page in new[folder].pages for id_ in holders.get(page, ())) for folder in new}
+        overlaps: dict[Folder, Counter[str]] = {}
+        for folder, record in new.items():
+            overlaps[folder] = Counter()
+            for page in record.pages:
+                overlaps[folder].update(holders.get(page, ()))
+        return overlaps
 
     def _inherit_by_pages(self, new: dict[Folder, _Record], overlaps: dict[Folder, Counter[str]]) -> None:
-        """Sharing most of the old folder's pages allows for sites added; most of the new one's, for sites removed."""
+        """A folder inherits the id of one that it shares most of the smaller's pages with, as sites come and go."""
         claims = []
         place = {id_: number for number, id_ in enumerate(self.records)}
         for number, (folder, record) in enumerate(new.items()):
@@ -88,9 +102,10 @@ class Ledger:
                 old = self.records[id_]
                 if not old.is_keyed and shared * 2 > min(len(old.pages), len(record.pages)):
                     likeness = shared / (len(old.pages) + len(record.pages) - shared)
-                    claims.append(((not old.is_current, -likeness, old.name != record.name, number, place[id_]), id_))
+                    preference = (not old.is_current, -likeness, old.name != record.name)
+                    claims.append((preference, number, place[id_], id_))
         folders, taken = list(new), {folder.id for folder in new}
-        for (*_, number, _), id_ in sorted(claims):
+        for _, number, _, id_ in sorted(claims):
             if not folders[number].id and id_ not in taken:
                 folders[number].id = id_
                 taken.add(id_)

@@ -1,10 +1,11 @@
 """The directory: what the methods make and the publishers show."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 
 from webdir.analysis.listing import ListedSite
 from webdir.analysis.sections.section import EntryKind, Folded
+from webdir.directory.evidence import Evidence
 
 
 @dataclass(slots=True)
@@ -15,8 +16,7 @@ class Entry:
     kind: EntryKind = "page"
     confidence: float | None = None
     """From 0 to 1, where the method has a measure of it."""
-    evidence: list[str] = field(default_factory=list)
-    """Why the page stands here, in sentences for an editor."""
+    evidence: list[Evidence] = field(default_factory=list)
     folded: list[Folded] = field(default_factory=list)
     snippet: str = ""
     categories: dict[str, str | None] = field(default_factory=dict)
@@ -55,3 +55,17 @@ def walk(folders: Iterable[Folder], above: tuple[Folder, ...] = ()) -> Iterator[
     for folder in folders:
         yield folder, above
         yield from walk(folder.folders, (*above, folder))
+
+
+def with_entries(folders: Iterable[Folder], entries_of: Callable[[Folder], list[Entry]]) -> list[Folder]:
+    """A copy of the tree, in which each folder has the entries that the function gives for it."""
+    copies = []
+    for folder in folders:
+        entries = entries_of(folder)
+        copies.append(replace(folder, entries=entries, folders=with_entries(folder.folders, entries_of)))
+    return copies
+
+
+def copy_tree(folders: Iterable[Folder]) -> list[Folder]:
+    """For a stage that reshapes the tree, and must leave the earlier stage's as it is."""
+    return with_entries(folders, lambda folder: list(folder.entries))

@@ -2,18 +2,18 @@
 
 import re
 import tomllib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from itertools import groupby
 
 from webdir import urls
-from webdir.analysis.graph import SiteGraph
-from webdir.analysis.stages import AnalysedSite
+from webdir.analysis.page_reader import PageReader
+from webdir.analysis.summary import SiteSummary
 from webdir.analysis.titles import shortened, without_anchor_mark
-from webdir.directory.model import Directory, Entry, Folder, walk
+from webdir.directory.model import Entry, Folder, walk, with_entries
 from webdir.text.phrases import bare, shipped_phrases
 from webdir.text.words import HANGUL, JAPANESE
 
@@ -36,42 +36,57 @@ class _Cue:
     lines: re.Pattern[str]
 
 
-def add_snippets(directory: Directory, sites: Iterable[AnalysedSite]) -> None:
-    texts = {site.graph.id: _SiteText(site.graph) for site in sites}
-    folders = [folder for folder, _ in walk(directory.folders)]
-    placements = Counter(entry.url for folder in folders for entry in folder.entries)
-    for folder in folders:
-        names = [name.casefold() for name in (folder.name, *folder.synonyms)]
-        cue = _cue_of(folder)
+def with_snippets(folders: list[Folder], sites: Sequence[SiteSummary], reader: PageReader) -> list[Folder]:
+    filed: dict[str, list[tuple[Folder, Entry]]] = defaultdict(list)
+    placements: Counter[str] = Counter()
+    cues = {}
+    for folder, _ in walk(folders):
+        cues[folder] = _cue_of(folder)
         for entry in folder.entries:
-            lines = texts[entry.site].lines_of(entry)
-            # A page that is named for this folder, and stands in no other, is about it from its first line.
-            is_whole = placements[entry.url] == 1 and any(name in entry.title.casefold() for name in names)
-            sought = [] if is_whole else names
-            if cued := cue and _cued(lines, cue.lines):
-                entry.snippet = "\n".join(_fitted(cued[:MAX_LINES]))
-            else:
-                entry.snippet = _run_on(_fitted(_about(lines, sought)[:MAX_ITEMS]))
+            filed[entry.site].append((folder, entry))
+            placements[entry.url] += 1
+
+    # Site by site, so that only one site's pages are held at a time.
+    snippets: dict[tuple[Folder, int], str] = {}
+    for site in sites:
+        text = _SiteText(site, reader, [entry for _, entry in filed[site.id]])
+        for folder, entry in filed[site.id]:
+            is_only_here = placements[entry.url] == 1
+            snippets[folder, id(entry)] = _snippet(text.lines_of(entry), entry, folder, cues[folder], is_only_here)
+
+    def entries_of(folder: Folder) -> list[Entry]:
+        return [replace(entry, snippet=snippets[folder, id(entry)]) for entry in folder.entries]
+
+    return with_entries(folders, entries_of)
+
+
+def _snippet(lines: list[str], entry: Entry, folder: Folder, cue: _Cue | None, is_only_here: bool) -> str:
+    cued = _cued(lines, cue.lines) if cue else []
+    if cued:
+        return "\n".join(_fitted(cued[:MAX_LINES]))
+    names = [name.casefold() for name in (folder.name, *folder.synonyms)]
+    # A page that is named for this folder, and stands in no other, is about it from its first line.
+    is_whole = is_only_here and any(name in entry.title.casefold() for name in names)
+    return _run_on(_fitted(_about(lines, [] if is_whole else names)[:MAX_ITEMS]))
 
 
 class _SiteText:
-    """A site's pages without the lines that it repeats on many of them."""
+    """The pages of a site's entries, without the lines that it repeats on many of them."""
 
-    def __init__(self, graph: SiteGraph) -> None:
-        self._graph = graph
-        counts: Counter[str] = Counter()
-        for node in graph.nodes:
-            counts.update({*node.page.text.split("\n"), node.page.description})
-        often = max(3, min(len(graph.nodes) // 4, 10))
-        self._boilerplate = {line for line, count in counts.items() if count >= often}
-        ways_out = (edge for edge in graph.edges if edge.link.region != "body" or edge.target in graph.starts)
-        self._boilerplate.update(edge.link.text for edge in ways_out)
+    def __init__(self, site: SiteSummary, reader: PageReader, entries: Iterable[Entry]) -> None:
+        self._boilerplate = site.boilerplate
+        by_key = {key: page for page in site.pages for key in page.keys}
+        self._summaries = {}
+        for entry in entries:
+            key = urls.page_key(entry.url)
+            if entry.kind in ("page", "section") and key in by_key:
+                self._summaries[entry.url] = by_key[key]
+        self._pages = reader.read(site, set(self._summaries.values()))
 
     def lines_of(self, entry: Entry) -> list[str]:
-        node = entry.kind in ("page", "section") and self._graph.node_of(urls.without_fragment(entry.url))
-        if not node:
+        if entry.url not in self._summaries:
             return []
-        page, title = node.page, bare(entry.title)
+        page, title = self._pages[self._summaries[entry.url]], bare(entry.title)
         lines = page.text.split("\n")
         if entry.kind == "section":
             # Its text begins at its heading. The same words may stand earlier too, in the page's menu.

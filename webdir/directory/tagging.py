@@ -1,34 +1,25 @@
-"""What is added to each published URL, whichever method or rule placed it."""
+"""What is added to each entry, whichever method or rule placed it: its categories and its other addresses."""
 
-from webdir import urls
-from webdir.analysis.listing import site_pages
-from webdir.analysis.stages import AnalysedSite
+from collections.abc import Sequence
+from dataclasses import replace
+
+from webdir.analysis.summary import SiteSummary
 from webdir.categories import RuleBase
-from webdir.directory.model import Directory, walk
+from webdir.directory.model import Entry, Folder, with_entries
 
 
-def tag(directory: Directory, sites: list[AnalysedSite], rules: RuleBase) -> None:
-    """Fill in aliases, and categories by the rules of this build, which may not be those of the crawl."""
-    nodes = {node.url: node for site in sites for node in site.graph.nodes}
-    known: dict[str, dict[str, str | None]] = {}
-
-    def categories(url: str, title: str) -> dict[str, str | None]:
-        if url not in known:
-            if page := nodes[url].page if url in nodes else None:
-                known[url] = rules.categorize(url, title=page.title, snippet=page.description, size=page.size).as_dict()
-            else:
-                known[url] = rules.categorize(url, title=title).as_dict()
-        return known[url]
+def tagged(folders: list[Folder], sites: Sequence[SiteSummary], rules: RuleBase) -> list[Folder]:
+    pages = {page.url: page for site in sites for page in site.pages}
+    categories = {url: page.categories for url, page in pages.items()}
 
     def aliases(url: str) -> list[str]:
-        keys = nodes[url].keys if url in nodes else []
-        return [key for key in keys if key != urls.page_key(url)] if len(keys) > 1 else []
+        page = pages.get(url)
+        return [key for key in page.keys if key != page.key] if page else []
 
-    for site in directory.sites:
-        for page in site_pages(site.tree):
-            page.categories = categories(page.url, page.title)
-    for folder, _ in walk(directory.folders):
-        for entry in folder.entries:
-            entry.categories, entry.aliases = categories(entry.url, entry.title), aliases(entry.url)
-            for folded in entry.folded:
-                folded.aliases = aliases(folded.url)
+    def tagged_entry(entry: Entry) -> Entry:
+        if entry.url not in categories:  # a document, another host or a part of a page
+            categories[entry.url] = rules.categorize(entry.url, title=entry.title).as_dict()
+        folded = [replace(page, aliases=aliases(page.url)) for page in entry.folded]
+        return replace(entry, categories=categories[entry.url], aliases=aliases(entry.url), folded=folded)
+
+    return with_entries(folders, lambda folder: [tagged_entry(entry) for entry in folder.entries])

@@ -11,6 +11,7 @@ from typing import Any
 from webdir.analysis.sections.section import Folded
 from webdir.categories import DIMENSIONS
 from webdir.directory.model import Directory, Entry, Folder, walk
+from webdir.publish.wording import in_words
 from webdir.text.cells import safe_cell
 
 FORMAT = 1
@@ -56,7 +57,7 @@ def _entry(entry: Entry) -> dict[str, Any]:
         "title": entry.title,
         "kind": entry.kind,
         "confidence": _confidence(entry),
-        "evidence": entry.evidence,
+        "evidence": [in_words(evidence) for evidence in entry.evidence],
         "snippet": entry.snippet,
         "categories": entry.categories,
         "aliases": entry.aliases,

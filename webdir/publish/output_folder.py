@@ -17,9 +17,9 @@ from pathlib import Path, PurePosixPath
 from filelock import FileLock, Timeout
 
 from webdir.errors import WebdirError
+from webdir.helpers.atomic_swap import exchange
 from webdir.helpers.destinations import require_writable
 from webdir.publish.folder_state import MANIFEST, STATE, read_state, write_state
-from webdir.publish.folder_swap import exchange
 
 LOCK_WAIT_SECONDS = 600
 
@@ -93,7 +93,8 @@ class OutputFolder:
         folders = _folders_of(ours)
         in_the_way = [name for name in ours - old if os.path.lexists(self.path / name)]
         for name in folders:
-            if (path := self.path / name).is_symlink() or (path.exists() and not path.is_dir()):
+            path = self.path / name
+            if path.is_symlink() or (path.exists() and not path.is_dir()):
                 in_the_way.append(name)
         if in_the_way:
             raise WebdirError(f"{self._given / min(in_the_way)} is not webdir's and would be overwritten: move it")
@@ -134,7 +135,8 @@ def _manifest(folder: Path) -> set[str]:
 def _contents(folder: Path, prefix: str = "") -> Iterator[tuple[str, bool]]:
     """Everything beneath the folder, parents first, and whether it is a folder. Symbolic links are not followed."""
     for entry in list(os.scandir(folder / prefix)):
-        yield prefix + entry.name, (is_folder := entry.is_dir(follow_symlinks=False))
+        is_folder = entry.is_dir(follow_symlinks=False)
+        yield prefix + entry.name, is_folder
         if is_folder:
             yield from _contents(folder, f"{prefix}{entry.name}/")
 

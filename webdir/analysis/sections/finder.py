@@ -1,15 +1,14 @@
 """Finding a site's sections, with their parents and what folds beneath them."""
 
-from collections.abc import Iterator
-
 from webdir import urls
 from webdir.analysis.graph import Edge, Node
 from webdir.analysis.sections.items import find_items
 from webdir.analysis.sections.labels import ANCHOR, menu_label, page_labels, translated_label, words_in
-from webdir.analysis.sections.navigation import IN_MENU, Navigation
-from webdir.analysis.sections.section import EntryKind, Folded, Section, SiteSections
+from webdir.analysis.sections.navigation import Navigation
+from webdir.analysis.sections.section import Content, EntryKind, Folded, LabelSource, Position, Section, SiteSections
 from webdir.analysis.sections.variants import find_variants, language_of, site_language
-from webdir.analysis.stages import AnalysedSite
+from webdir.analysis.structure import SiteStructure
+from webdir.page import LinkKind, Page
 from webdir.text.label_terms import terms
 from webdir.text.phrases import StopPhrases, bare, shipped_phrases
 
@@ -19,20 +18,24 @@ LINK_IN_MENU, LINK_ELSEWHERE = 0.85, 0.7
 """The prominence of a link to a document, another host or a part of the home page."""
 MAX_LOGIN_LENGTH = 600
 MAX_TRANSLATED_LABELS = 2
+MAX_LINK_KINDS = 30
 
 
-def find_sections(site: AnalysedSite, stop: StopPhrases) -> SiteSections:
-    finder = _Finder(site, stop)
+def find_sections(site: SiteStructure, stop: StopPhrases) -> SiteSections:
+    finder = _SectionFinder(site, stop)
     pages = finder.pages()
     finder.fold(pages)
+    for node, section in pages.items():
+        parent = site.parents[node]
+        section.parent = pages.get(parent) if parent else None
     sections = [*pages.values(), *finder.links()[:MAX_SECTIONS]]
-    sections += _link_parents(sections, {node: pages.get(parent) for node, parent in site.parents.items() if parent})
+    sections += _follow_menus(sections)
     own_words = terms(" ".join([site.titles.site_name(), *words_in(site.graph.id)]), finder.language).words
     return SiteSections(site.graph.id, finder.language, frozenset(own_words), sections)
 
 
-class _Finder:
-    def __init__(self, site: AnalysedSite, stop: StopPhrases) -> None:
+class _SectionFinder:
+    def __init__(self, site: SiteStructure, stop: StopPhrases) -> None:
         self._site, self._graph, self._titles, self._stop = site, site.graph, site.titles, stop
         self.language = site_language(site.graph)
         self._originals = find_variants(site.graph, self.language)
@@ -41,95 +44,143 @@ class _Finder:
         self._logs_in_everywhere = sum(node.page.has_login for node in site.graph.nodes) * 2 > len(site.graph.nodes)
 
     def pages(self) -> dict[Node, Section]:
-        near = (node for node in self._site.parents if self._navigation.is_near(node) and node not in self._originals)
-        ranks = {node: self._rank(node) for node in near if not node.page.noindex}
+        """The most prominent pages near the home page, in the order in which the site presents them."""
+        ranks = {}
+        for node in self._site.parents:
+            if self._navigation.is_near(node) and node not in self._originals and not node.page.noindex:
+                ranks[node] = self._rank(node)
         # Among equals, a short title is likelier a section's than a long one.
-        chosen = set(sorted(ranks, key=lambda node: (-ranks[node][0], len(self._titles.shown(node))))[:MAX_SECTIONS])
-        pages = {node: self._page(node, *rank) for node, rank in ranks.items() if node in chosen}
-        return {node: section for node, section in pages.items() if not self._is_never_filed(section)}
+        ranked = sorted(ranks, key=lambda node: (-ranks[node][0], len(self._titles.shown(node))))
+        chosen = set(ranked[:MAX_SECTIONS])
+        pages = {}
+        for node, (prominence, position) in ranks.items():
+            if node in chosen:
+                section = self._page(node, prominence, position)
+                if not _has_utility_label(section) and not self._is_utility_page(node.page):
+                    pages[node] = section
+        return pages
 
-    def _rank(self, node: Node) -> tuple[float, str]:
-        prominence, place = self._navigation.prominence(node)
+    def _rank(self, node: Node) -> tuple[float, Position]:
+        prominence, position = self._navigation.prominence(node)
         if node not in self._navigation.in_menu and language_of(node, self.language) != self.language:
             prominence *= OTHER_LANGUAGE
-        return prominence * self._items.get(node, 1), place
+        return prominence * self._items.get(node, 1), position
 
-    def _page(self, node: Node, prominence: float, place: str) -> Section:
-        labels = page_labels(node, self._navigation, self._titles, self._stop)
-        above = next(map(self._navigation.above, self._navigation.menu_links(node)), ())
-        title = self._titles.shown(node)
-        return Section(node.site, self.language, node.url, title, labels, prominence, place, "page", above, node)
+    def _page(self, node: Node, prominence: float, position: Position) -> Section:
+        menu_links = self._navigation.menu_links(node)
+        return Section(
+            site=node.site,
+            language=self.language,
+            url=node.url,
+            title=self._titles.shown(node),
+            labels=page_labels(node, self._navigation, self._titles, self._stop),
+            prominence=prominence,
+            position=position,
+            clicks=self._navigation.clicks(node),
+            above=self._navigation.above(menu_links[0]) if menu_links else (),
+            content=_content(node),
+        )
 
-    def _is_never_filed(self, section: Section) -> bool:
-        """Login, error, search and tag pages."""
-        names = [label.text for label in section.labels if label is section.labels[0] or label.weight > ANCHOR]
-        if page := section.node and section.node.page:
-            folders = urls.location(page.url).removeprefix(page.site).lower().split("/")[:-1]
-            is_login = page.has_login and len(page.text) < MAX_LOGIN_LENGTH and not self._logs_in_everywhere
-            if is_login or not shipped_phrases("tag_folders").isdisjoint(folders):
-                return True
-            names.append(page.title)
-        return not shipped_phrases("never_filed").isdisjoint(map(bare, names))
+    def _is_utility_page(self, page: Page) -> bool:
+        """Login, error, search and tag pages, which no editor files."""
+        if page.has_login and len(page.text) < MAX_LOGIN_LENGTH and not self._logs_in_everywhere:
+            return True
+        folders = urls.location(page.url).removeprefix(page.site).lower().split("/")[:-1]
+        is_tag_page = not shipped_phrases("tag_folders").isdisjoint(folders)
+        return is_tag_page or bare(page.title) in shipped_phrases("never_filed")
 
     def fold(self, pages: dict[Node, Section]) -> None:
         """Translations and duplicates go beneath their original, and then items beneath their index."""
         for node, original in self._originals.items():
-            if (section := pages.get(original)) and not node.page.noindex:
-                if (language := language_of(node, self.language)) == language_of(original, self.language):
-                    section.folded.append(Folded(node.url, self._titles.shown(node), "duplicate"))
-                    continue
-                section.folded.append(Folded(node.url, self._titles.shown(node), "translation", language))
-                if len(section.folded) <= MAX_TRANSLATED_LABELS:
-                    section.labels += translated_label(node, self._titles)
+            if original not in pages or node.page.noindex:
+                continue
+            section, language = pages[original], language_of(node, self.language)
+            if language == language_of(original, self.language):
+                section.folded.append(Folded(node.url, self._titles.shown(node), "duplicate"))
+                continue
+            section.folded.append(Folded(node.url, self._titles.shown(node), "translation", language))
+            if len(section.folded) <= MAX_TRANSLATED_LABELS:
+                section.labels += translated_label(node, self._titles)
         for node, parent in self._site.parents.items():
             is_item = node in self._items and node not in self._originals and not node.page.noindex
-            if is_item and parent and (index := pages.get(parent)):
-                index.folded.append(Folded(node.url, self._titles.shown(node), "item"))
+            if is_item and parent and parent in pages:
+                pages[parent].folded.append(Folded(node.url, self._titles.shown(node), "item"))
 
     def links(self) -> list[Section]:
         """Menu links to documents and to other hosts, and links to parts of the home page."""
         found: dict[str, Section] = {}
         for edge in self._navigation.home_links:
-            link, is_menu = edge.link, self._navigation.is_menu(edge)
-            is_telling = not self._stop.drops(link.text) and bare(link.text) not in shipped_phrases("languages")
-            if (kind := self._kind(edge)) and is_telling and (is_menu or kind == "section"):
-                prominence = LINK_IN_MENU if is_menu and link.region != "footer" else LINK_ELSEWHERE
-                url, place = urls.permalink(link.url), IN_MENU if is_menu else "linked from the home page"
-                above = self._navigation.above(edge)
-                section = Section(
-                    self._graph.id,
-                    self.language,
-                    url,
-                    link.text,
-                    [menu_label(link.text)],
-                    prominence,
-                    place,
-                    kind,
-                    above,
-                )
-                if url not in found or prominence > found[url].prominence:
-                    found[url] = section
-        return [section for section in found.values() if not self._is_never_filed(section)]
+            section = self._link(edge)
+            if section and (section.url not in found or section.prominence > found[section.url].prominence):
+                found[section.url] = section
+        return [section for section in found.values() if not _has_utility_label(section)]
+
+    def _link(self, edge: Edge) -> Section | None:
+        link, kind, is_menu = edge.link, self._kind(edge), self._navigation.is_menu(edge)
+        if kind is None or not (is_menu or kind == "section"):
+            return None
+        if self._stop.drops(link.text) or bare(link.text) in shipped_phrases("languages"):
+            return None
+        return Section(
+            site=self._graph.id,
+            language=self.language,
+            url=urls.permalink(link.url),
+            title=link.text,
+            labels=[menu_label(link.text)],
+            prominence=LINK_IN_MENU if is_menu and link.region != "footer" else LINK_ELSEWHERE,
+            position=Position.MENU if is_menu else Position.HOME_PAGE,
+            kind=kind,
+            above=self._navigation.above(edge),
+        )
 
     def _kind(self, edge: Edge) -> EntryKind | None:
         link = edge.link
-        if "#" in link.url and (page := self._graph.node_of(link.url)) and page.depth == 0 and not page.page.noindex:
+        whole = self._graph.node_of(link.url) if "#" in link.url else None
+        if whole and whole.depth == 0 and not whole.page.noindex:
             return "section"
         if edge.target or link.kind not in ("document", "external"):
             return None
-        return "document" if urls.is_document(link.url) else None if urls.is_file(link.url) else "external"
+        if urls.is_document(link.url):
+            return "document"
+        return None if urls.is_file(link.url) else "external"
 
 
-def _link_parents(sections: list[Section], in_tree: dict[Node, Section | None]) -> Iterator[Section]:
-    """Give each section its parent, by its menu or else its site's tree. Yields the headings that are no page."""
-    named = (section for section in reversed(sections) if section.labels and section.labels[0].source == "menu label")
-    by_path = {(*section.above, section.labels[0].text): section for section in named}
-    for section in list(sections):
-        child, path = section, section.above
-        while path and path not in by_path:
-            labels = [menu_label(path[-1])]
-            heading = Section(section.site, section.language, "", path[-1], labels, 1, IN_MENU, above=path[:-1])
-            child.parent = by_path[path] = heading
-            child, path = heading, path[:-1]
-            yield heading
-        child.parent = by_path[path] if path else in_tree.get(child.node) if child.node else None
+def _has_utility_label(section: Section) -> bool:
+    """Whether its first label, or another that is trusted, is one such as "Log in"."""
+    trusted = section.labels[:1] + [label for label in section.labels if label.weight > ANCHOR]
+    return any(bare(label.text) in shipped_phrases("never_filed") for label in trusted)
+
+
+def _content(node: Node) -> Content:
+    """A link counts as the page's own if it is in the body and few other pages have it."""
+    kinds: list[LinkKind] = []
+    listed: dict[str, None] = {}
+    for edge in node.edges:
+        if edge.pages > 3 or edge.link.region != "body":
+            continue
+        if edge.pages <= 2 and len(kinds) < MAX_LINK_KINDS:
+            kinds.append(edge.link.kind)
+        if edge.target and edge.target.depth >= node.depth and edge.target is not node:
+            listed[edge.target.url] = None
+    return Content(node.page.headings, node.page.text, tuple(kinds), tuple(listed))
+
+
+def _follow_menus(sections: list[Section]) -> list[Section]:
+    """Put each section that has a heading above it in its menu beneath that. Returns the headings that are no page."""
+    by_trail: dict[tuple[str, ...], Section] = {}
+    for section in sections:
+        if section.labels and section.labels[0].source is LabelSource.MENU:
+            by_trail.setdefault((*section.above, section.labels[0].text), section)
+    headings = []
+    for section in sections:
+        child, trail = section, section.above
+        while trail and trail not in by_trail:
+            text = trail[-1]
+            heading = Section(section.site, section.language, "", text, [menu_label(text)], 1, Position.MENU)
+            heading.above = trail[:-1]
+            headings.append(heading)
+            child.parent = by_trail[trail] = heading
+            child, trail = heading, heading.above
+        if trail:
+            child.parent = by_trail[trail]
+    return headings

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from webdir import urls
 from webdir.analysis.graph import Node
-from webdir.analysis.stages import AnalysedSite
+from webdir.analysis.structure import SiteStructure
 
 MIN_RUN = 5
 LONG_RUN = 12
@@ -14,7 +14,7 @@ _DATE = re.compile(r"(?<!\d)(?:19|20)\d\d[-/_]?(?:0[1-9]|1[0-2])(?!\d{3})|/page/
 _NUMBER = re.compile(r"\d+")
 
 
-def find_items(site: AnalysedSite, in_menu: set[Node]) -> dict[Node, float]:
+def find_items(site: SiteStructure, in_menu: set[Node]) -> dict[Node, float]:
     """The pages that are one of a run, each with the chance that it is a section all the same.
 
     A few pages in a folder may well be sections: `/about/history`, `/about/staff`. Dozens, or dated ones, are not.

@@ -5,7 +5,7 @@ import re
 from webdir import urls
 from webdir.analysis.graph import Node
 from webdir.analysis.sections.navigation import Navigation
-from webdir.analysis.sections.section import Label
+from webdir.analysis.sections.section import Label, LabelSource
 from webdir.analysis.titles import Titles
 from webdir.text.phrases import StopPhrases, bare, shipped_phrases
 
@@ -17,7 +17,7 @@ _EXTENSION = re.compile(r"\.\w{2,5}$")
 
 
 def menu_label(text: str, weight: float = MENU) -> Label:
-    return Label("menu label", text, weight)
+    return Label(LabelSource.MENU, text, weight)
 
 
 def page_labels(node: Node, navigation: Navigation, titles: Titles, stop: StopPhrases) -> list[Label]:
@@ -31,17 +31,17 @@ def page_labels(node: Node, navigation: Navigation, titles: Titles, stop: StopPh
     anchors = [] if in_menus else titles.anchors(node)
     labels = [
         *(menu_label(text, weight) for text, weight in in_menus.items()),
-        Label("title", titles.title(node), TITLE),
-        Label("heading", titles.heading(node), HEADING),
-        *(Label("link text", text, weight) for text, weight in zip(anchors, (TITLE, ANCHOR), strict=False)),
-        Label("URL", _slug(node), ADDRESS),
+        Label(LabelSource.TITLE, titles.title(node), TITLE),
+        Label(LabelSource.HEADING, titles.heading(node), HEADING),
+        *(Label(LabelSource.LINK_TEXT, text, weight) for text, weight in zip(anchors, (TITLE, ANCHOR), strict=False)),
+        Label(LabelSource.URL, _slug(node), ADDRESS),
     ]
     return [label for label in labels if label.text]
 
 
 def translated_label(translation: Node, titles: Titles) -> list[Label]:
     text = titles.title(translation) or titles.heading(translation)
-    return [Label("translated title", text, TRANSLATED)] if text else []
+    return [Label(LabelSource.TRANSLATED_TITLE, text, TRANSLATED)] if text else []
 
 
 def _slug(node: Node) -> str:

@@ -5,17 +5,19 @@ from collections.abc import Mapping
 
 from webdir.analysis.graph import Edge, Node
 from webdir.analysis.outline import is_sitewide
-from webdir.analysis.stages import AnalysedSite
+from webdir.analysis.sections.section import Position
+from webdir.analysis.structure import SiteStructure
 from webdir.text.phrases import StopPhrases, bare
 
-IN_MENU = "in the site's menu"
 MAX_CLICKS = 3
+MENU_PROMINENCE = (1.0, 0.97, 0.82, 0.7)
+"""By the number of headings above a link in its menu."""
 SPLASH_LINKS, SPLASH_LENGTH = 3, 600
 """A start page with no more links and text than this only leads in: the pages after it serve as the home page."""
 
 
 class Navigation:
-    def __init__(self, site: AnalysedSite, stop: StopPhrases, originals: Mapping[Node, Node]) -> None:
+    def __init__(self, site: SiteStructure, stop: StopPhrases, originals: Mapping[Node, Node]) -> None:
         """`originals` gives, for a translation or duplicate, the page that a link to it counts for."""
         self._graph, self._stop = site.graph, stop
         self._home_depth = int(self._starts_with_splash())
@@ -54,16 +56,20 @@ class Navigation:
             key=lambda edge: (edge.link.region == "footer", "#" in edge.link.url, -len(edge.link.menu), -edge.pages),
         )
 
-    def prominence(self, node: Node) -> tuple[float, str]:
+    def clicks(self, node: Node) -> int:
+        return node.depth - self._home_depth
+
+    def prominence(self, node: Node) -> tuple[float, Position]:
         """Nine in ten pages that an editor files are one click from the home page."""
         if node in self.in_menu:
-            menus = [edge for edge in self.menu_links(node) if edge.link.region != "footer"]
-            if not menus:
-                return 0.9, "in the site's footer"
-            return (1.0, 0.97, 0.82, 0.7)[min(3, *(len(self.above(edge)) for edge in menus))], IN_MENU
+            depths = [len(self.above(edge)) for edge in self.menu_links(node) if edge.link.region != "footer"]
+            if not depths:
+                return 0.9, Position.FOOTER
+            return MENU_PROMINENCE[min(len(MENU_PROMINENCE) - 1, *depths)], Position.MENU
         if node in self._from_home:
-            return 0.9, "linked from the home page"
-        clicks = node.depth - self._home_depth
-        if clicks <= 2 and any(edge.link.region == "menu" and edge.pages > 1 for edge in node.inbound):
-            return 0.78, "in a sub-menu"
-        return 0.7 if clicks <= 2 else 0.5, f"{clicks} clicks from the home page"
+            return 0.9, Position.HOME_PAGE
+        if self.clicks(node) > 2:
+            return 0.5, Position.DEEPER
+        if any(edge.link.region == "menu" and edge.pages > 1 for edge in node.inbound):
+            return 0.78, Position.SUB_MENU
+        return 0.7, Position.DEEPER

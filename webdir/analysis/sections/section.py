@@ -1,9 +1,10 @@
 """A section: a page, or a link in a menu, that an editor would think of filing."""
 
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Literal, NamedTuple
 
-from webdir.analysis.graph import Node
+from webdir.page import LinkKind
 from webdir.text.label_terms import Terms, terms
 
 EntryKind = Literal["page", "document", "external", "section"]
@@ -21,10 +22,41 @@ class Folded:
     aliases: list[str] = field(default_factory=list)
 
 
+class LabelSource(Enum):
+    MENU = auto()
+    TITLE = auto()
+    HEADING = auto()
+    LINK_TEXT = auto()
+    TRANSLATED_TITLE = auto()
+    URL = auto()
+
+
 class Label(NamedTuple):
-    source: str
+    source: LabelSource
     text: str
     weight: float
+
+
+class Position(Enum):
+    """Where a site puts a section."""
+
+    MENU = auto()
+    FOOTER = auto()
+    HOME_PAGE = auto()
+    SUB_MENU = auto()
+    DEEPER = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    """What a method may read of a section's page."""
+
+    headings: list[str]
+    text: str
+    link_kinds: tuple[LinkKind, ...]
+    """Of the first links that the page has in its own text."""
+    listed: tuple[str, ...]
+    """The URLs of the pages, no nearer the start than this one, that its own text links to."""
 
 
 @dataclass(slots=True, eq=False)
@@ -39,12 +71,14 @@ class Section:
     """The most trusted first."""
     prominence: float
     """From 0 to 1: how much the site puts it forward."""
-    place: str
-    """Where the site puts it, in words."""
+    position: Position
+    clicks: int = 1
+    """From the home page."""
     kind: EntryKind = "page"
     above: tuple[str, ...] = ()
     """The labels above it in its menu."""
-    node: Node | None = None
+    content: Content | None = field(default=None, repr=False)
+    """None for anything but a crawled page."""
     parent: "Section | None" = field(default=None, repr=False)
     folded: list[Folded] = field(default_factory=list, repr=False)
 

@@ -15,6 +15,8 @@ from webdir.text.phrases import bare, shipped_phrases
 MIN_DUPLICATE_LENGTH = 80
 SAMPLED_PAGES = 9
 
+_PAGE_ENDING = re.compile(r"(?:/index)?(?:\.\w+)?/?$")
+
 
 def find_variants(graph: SiteGraph, home_language: str) -> dict[Node, Node]:
     """For each page that repeats another, that other: the one nearest the start page, in the start page's language."""
@@ -43,7 +45,9 @@ def find_variants(graph: SiteGraph, home_language: str) -> dict[Node, Node]:
 
 def language_of(node: Node, site_language: str = "") -> str:
     code = language(node.page.text, node.page.language)
-    return (site_language if site_language in ("ja", "ko") else "zh") if code == HAN else code
+    if code != HAN:
+        return code
+    return site_language if site_language in ("ja", "ko") else "zh"
 
 
 def site_language(graph: SiteGraph) -> str:
@@ -57,38 +61,42 @@ def site_language(graph: SiteGraph) -> str:
 
 def _declared(graph: SiteGraph) -> Iterator[tuple[Node, Node]]:
     """By `hreflang`, where both pages say so. A template may point every page at the other language's start page."""
-    claims = {
-        (node, other)
-        for node in graph.nodes
-        for url in node.page.translations.values()
-        if (other := graph.node_of(url))
-    }
+    claims = set()
+    for node in graph.nodes:
+        for url in node.page.translations.values():
+            other = graph.node_of(url)
+            if other:
+                claims.add((node, other))
     return ((node, other) for node, other in claims if (other, node) in claims)
 
 
 def _switched(graph: SiteGraph) -> Iterator[tuple[Node, Node]]:
     """By a language switch that belongs to one page alone."""
-    names = shipped_phrases("languages")
-    switches = {
-        e for e in graph.edges if e.target and e.pages == 1 and len(e.link.text) < 30 and bare(e.link.text) in names
-    }
-    for node in graph.nodes if switches else ():
+    switches = {edge for edge in graph.edges if edge.pages == 1 and _names_a_language(edge.link.text)}
+    if not switches:
+        return
+    for node in graph.nodes:
         for edge in switches.intersection(node.edges):
-            if (
-                edge.target
-                and language_of(node) != language_of(edge.target)
-                and edge.target.depth >= node.depth > 0
-                and len(edge.target.keys[0]) > len(graph.id) + 4
-            ):
-                yield node, edge.target
+            target = edge.target
+            if target is None or node.depth == 0 or target.depth < node.depth:
+                continue
+            is_other_start_page = len(target.keys[0]) <= len(graph.id) + len("/en/")
+            if not is_other_start_page and language_of(node) != language_of(target):
+                yield node, target
+
+
+def _names_a_language(text: str) -> bool:
+    return len(text) < 30 and bare(text) in shipped_phrases("languages")
 
 
 @cache
 def _language_mark() -> re.Pattern[str]:
     codes = "|".join(sorted(name for name in shipped_phrases("languages") if name.isascii()))
-    return re.compile(
-        rf"/(?:{codes})(?:[-_][a-z]{{2,4}})?(?=/|$)|[-_.](?:{codes}|e|j)(?=\.\w+$|/|$)|(?<=/)(?:{codes}|e|j)[-_]|[?&](?:lang|hl|locale)=[\w-]+"
-    )
+    folder = rf"/(?:{codes})(?:[-_][a-z]{{2,4}})?(?=/|$)"
+    suffix = rf"[-_.](?:{codes}|e|j)(?=\.\w+$|/|$)"
+    prefix = rf"(?<=/)(?:{codes}|e|j)[-_]"
+    parameter = r"[?&](?:lang|hl|locale)=[\w-]+"
+    return re.compile("|".join([folder, suffix, prefix, parameter]))
 
 
 def _marked(graph: SiteGraph) -> Iterator[tuple[Node, Node]]:
@@ -96,7 +104,8 @@ def _marked(graph: SiteGraph) -> Iterator[tuple[Node, Node]]:
     alike: dict[str, list[Node]] = defaultdict(list)
     for node in graph.nodes:
         for path in dict.fromkeys("/" + key.partition("/")[2].lower() for key in node.keys):
-            alike[re.sub(r"(?:/index)?(?:\.\w+)?/?$", "", _language_mark().sub("", path), count=1)].append(node)
+            unmarked = _language_mark().sub("", path)
+            alike[_PAGE_ENDING.sub("", unmarked, count=1)].append(node)
     for first, *rest in alike.values():
         for node in rest:
             if language_of(node) != language_of(first) or _has_language_folder(node) or _has_language_folder(first):
@@ -114,16 +123,9 @@ def _duplicates(graph: SiteGraph) -> Iterator[tuple[Node, Node]]:
         # Text that fills its bound may go on to differ, unless the headings agree too; short text proves nothing.
         if len(page.text) >= MIN_DUPLICATE_LENGTH:
             twin = first.setdefault((page.title, page.text), node)
-            if (
-                twin is not node
-                and twin.page.headings == page.headings
-                and abs(twin.page.size - page.size) < page.size / 20
-            ):
+            has_its_size = abs(twin.page.size - page.size) < page.size / 20
+            if twin is not node and twin.page.headings == page.headings and has_its_size:
                 yield twin, node
-        if (
-            page.canonical
-            and (target := graph.node_of(page.canonical))
-            and target is not node
-            and shows_the_same(page, target.page)
-        ):
-            yield target, node
+        canonical = graph.node_of(page.canonical) if page.canonical else None
+        if canonical and canonical is not node and shows_the_same(page, canonical.page):
+            yield canonical, node

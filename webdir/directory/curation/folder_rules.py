@@ -38,7 +38,11 @@ class FolderTree:
         rules = list(rules)
         for rule in rules:
             self._add_if_new(rule)
-        found = [(folder, rule) for rule in rules if (folder := self._named(rule.id, rule.where))]
+        found = []
+        for rule in rules:
+            folder = self._named(rule.id, rule.where)
+            if folder:
+                found.append((folder, rule))
         for folder, rule in found:
             folder.name = rule.name or folder.name
             folder.description = folder.description if rule.description is None else rule.description
@@ -66,19 +70,26 @@ class FolderTree:
 
     def order(self, rules: Iterable[OrderRule]) -> None:
         for rule in rules:
-            found = [folder for reference in rule.folders if (folder := self.find(reference, rule.where))]
+            found = [self.find(reference, rule.where) for reference in rule.folders]
             for folder in reversed(found):
-                if folder in (siblings := self._parents[folder].folders):
+                if folder and folder in self._parents[folder].folders:
+                    siblings = self._parents[folder].folders
                     siblings.remove(folder)
                     siblings.insert(0, folder)
 
     def _matches(self, reference: str) -> list[Folder]:
-        if id_ := follow(normalize("NFKC", reference).lower(), self._aliases, self._by_id):
+        """By its id; else by its name, now or in the draft; else by the id that a rule would make of that name."""
+        id_ = follow(normalize("NFKC", reference).lower(), self._aliases, self._by_id)
+        if id_:
             return [self._by_id[id_]]
         name = bare(reference)
-        names = ((folder, (folder.name, self._drafted_names.get(folder, ""))) for folder in self._by_id.values())
-        named = [folder for folder, both in names if name in map(bare, both)] if name else []
-        return named or ([self._by_id[id_]] if (id_ := chosen_id(reference)) in self._by_id else [])
+        named = []
+        for folder in self._by_id.values():
+            if name and name in (bare(folder.name), bare(self._drafted_names.get(folder, ""))):
+                named.append(folder)
+        if named or chosen_id(reference) not in self._by_id:
+            return named
+        return [self._by_id[chosen_id(reference)]]
 
     def _named(self, reference: str, where: str) -> Folder | None:
         matches = self._matches(reference)
@@ -134,10 +145,18 @@ class FolderTree:
 
     def _move_all(self, rules: dict[Folder, FolderRule]) -> None:
         """A folder can go beneath its own child once that has been moved out, so moves are tried until none is left."""
-        parents = {f: self.find(rule.parent, rule.where) if rule.parent else self._root for f, rule in rules.items()}
-        waiting = {folder: parent for folder, parent in parents.items() if parent}
-        while folder := next((f for f, parent in waiting.items() if not self._lies_in(parent, f)), None):
-            if (parent := waiting.pop(folder)) is not self._parents[folder]:
+        waiting: dict[Folder, Folder] = {}
+        for folder, rule in rules.items():
+            parent = self.find(rule.parent, rule.where) if rule.parent else self._root
+            if parent:
+                waiting[folder] = parent
+        while True:
+            movable = [folder for folder, parent in waiting.items() if not self._lies_in(parent, folder)]
+            if not movable:
+                break
+            folder = movable[0]
+            parent = waiting.pop(folder)
+            if parent is not self._parents[folder]:
                 self._attach(folder, parent)
         for folder, parent in waiting.items():
             self._warn(f"{rules[folder].where}: {folder.id!r} cannot move into {parent.id!r}, which lies inside it")

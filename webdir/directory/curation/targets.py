@@ -1,15 +1,14 @@
 """Everything that a rule can name: crawled pages, and the documents, other sites and sections that they link to."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import islice
 from urllib.parse import unquote
 
 from webdir import urls
-from webdir.analysis.graph import Edge, Node, SiteGraph
 from webdir.analysis.sections.section import EntryKind
-from webdir.analysis.stages import AnalysedSite
+from webdir.analysis.summary import LinkSummary, PageSummary, SiteSummary
 from webdir.analysis.titles import MAX_TITLE_LENGTH, shortened
 from webdir.directory.curation.addresses import Pattern
 from webdir.directory.model import Entry
@@ -22,25 +21,28 @@ _ELSEWHERE: dict[str, EntryKind] = {"document": "document", "external": "externa
 class RuleTargets:
     """A thing's key is the same whichever of its URLs is given. A section's is its page's, with the `#fragment`."""
 
-    def __init__(self, sites: list[AnalysedSite]) -> None:
-        self._studies = {site.graph.id: site for site in sites}
-        self.graphs: list[SiteGraph] = [site.graph for site in sites]
-        self._nodes: dict[str, Node] = {}
-        for graph in self.graphs:
-            self._nodes |= graph.by_key
-        nodes = [node for graph in self.graphs for node in graph.nodes]
-        self._keys = {node.url: node.keys[0] if len(node.keys) == 1 else urls.page_key(node.url) for node in nodes}
+    def __init__(self, sites: Sequence[SiteSummary]) -> None:
+        self.sites = sites
+        self._pages: dict[str, PageSummary] = {}
+        self._keys: dict[str, str] = {}
+        pages = [page for site in sites for page in site.pages]
+        for page in pages:
+            self._pages.update(dict.fromkeys(page.keys, page))
         # A redirect from another site must not take a page's own address from it.
-        self._nodes |= {self._keys[node.url]: node for node in nodes}
+        for page in pages:
+            self._keys[page.url] = page.key
+            self._pages[page.key] = page
 
-    def _node(self, url: str) -> Node | None:
-        return self._nodes.get(urls.page_key(url))
+    def page(self, url: str) -> PageSummary | None:
+        return self._pages.get(urls.page_key(url))
 
     def key(self, url: str) -> str:
         if url in self._keys:
             return self._keys[url]
-        node, fragment = self._node(url), url.partition("#")[2]
-        return urls.page_key(node.url if node else url) + (f"#{unquote(fragment)}" if fragment else "")
+        page = self.page(url)
+        key = page.key if page else urls.page_key(url)
+        fragment = url.partition("#")[2]
+        return f"{key}#{unquote(fragment)}" if fragment else key
 
     def find(self, address: str | Pattern) -> list[str]:
         """The keys of what a rule's address names."""
@@ -48,7 +50,7 @@ class RuleTargets:
             return list(dict.fromkeys(self._matching(address)))
         # A rule for a section that is gone must not fall on its whole page.
         key = self.key(address)
-        return [key] if key in self._nodes or key in self._links else []
+        return [key] if key in self._pages or key in self._links else []
 
     def near(self, key: str) -> list[str]:
         """The keys that sort beside one that is not there, and so begin most like it."""
@@ -57,37 +59,40 @@ class RuleTargets:
 
     def entry(self, key: str) -> Entry | None:
         """None for what asks not to be listed."""
-        if node := self._nodes.get(key):
-            return None if node.page.noindex else Entry(node.url, node.site, self.title(node))
-        site, edge = self._links[key]
-        url = urls.permalink(edge.link.url if "#" in key else urls.without_fragment(edge.link.url))
-        if (node := self._node(url)) and node.page.noindex:
+        if key in self._pages:
+            listed = self._pages[key]
+            return None if listed.noindex else Entry(listed.url, listed.site, listed.title)
+        site, link = self._links[key]
+        url = urls.permalink(link.url if "#" in key else urls.without_fragment(link.url))
+        page = self.page(url)
+        if page and page.noindex:
             return None
-        kind = _ELSEWHERE.get(edge.link.kind, "section")
-        return Entry(url, site, shortened(edge.link.text or url, MAX_TITLE_LENGTH), kind)
-
-    def title(self, node: Node) -> str:
-        return self._studies[node.site].titles.shown(node)
+        return Entry(url, site, shortened(link.text or url, MAX_TITLE_LENGTH), _ELSEWHERE.get(link.kind, "section"))
 
     def _matching(self, pattern: Pattern) -> Iterator[str]:
-        onward = islice(self._spellings, bisect_left(self._spellings, pattern.prefix), None)
-        for key in takewhile(lambda key: key.startswith(pattern.prefix), onward):
+        first = bisect_left(self._spellings, pattern.prefix)
+        for key in islice(self._spellings, first, None):
+            if not key.startswith(pattern.prefix):
+                break
             if pattern.matches(key):
-                yield self._keys[self._nodes[key].url] if key in self._nodes else key
+                yield self._pages[key].key if key in self._pages else key
 
     @cached_property
     def _spellings(self) -> list[str]:
-        return sorted({*self._nodes, *self._links})
+        return sorted({*self._pages, *self._links})
 
     @cached_property
-    def _links(self) -> dict[str, tuple[str, Edge]]:
+    def _links(self) -> dict[str, tuple[str, LinkSummary]]:
         """Each with the site and the link that have it on the most pages."""
-        links: dict[str, tuple[str, Edge]] = {}
-        for graph in self.graphs:
-            for edge in graph.edges:
-                url = edge.link.url
-                whole = [urls.without_fragment(url)] if edge.link.kind in _ELSEWHERE else []
-                for key in map(self.key, [*whole, url] if "#" in url else whole):
-                    if key not in links or edge.pages > links[key][1].pages:
-                        links[key] = graph.id, edge
+        links: dict[str, tuple[str, LinkSummary]] = {}
+        for site in self.sites:
+            for link in site.links:
+                keys = []
+                if link.kind in _ELSEWHERE:
+                    keys.append(self.key(urls.without_fragment(link.url)))
+                if "#" in link.url:
+                    keys.append(self.key(link.url))
+                for key in keys:
+                    if key not in links or link.pages > links[key][1].pages:
+                        links[key] = site.id, link
         return links

@@ -1,52 +1,52 @@
 """The `purpose` method: sections, topics, a tree, names. docs/purpose-method.md gives the reasons."""
 
 from collections import Counter
+from collections.abc import Sequence
 from statistics import median
 
-from webdir.analysis.sections.finder import find_sections
-from webdir.analysis.sections.navigation import IN_MENU
-from webdir.analysis.sections.section import Section, SiteSections
-from webdir.analysis.stages import AnalysedSite
+from webdir.analysis.sections.finder import find_sections as find_sections
+from webdir.analysis.sections.section import LabelSource as LabelSource
+from webdir.analysis.sections.section import Position, Section, SiteSections
+from webdir.analysis.structure import SiteStructure as SiteStructure
+from webdir.analysis.summary import SiteSummary
+from webdir.directory.evidence import Evidence as Evidence
+from webdir.directory.evidence import Reason as Reason
+from webdir.directory.evidence import position_of
 from webdir.directory.model import Entry, Folder
 from webdir.directory.purpose.filing import file_sections
 from webdir.directory.purpose.naming import catch_all, named
 from webdir.directory.purpose.topic import Placement, Topic, limit_repeats
 from webdir.directory.purpose.tree import Tree
 from webdir.directory.purpose.vocabulary import Vocabulary
-from webdir.options import Options
-from webdir.text.phrases import StopPhrases
+from webdir.options import Options as Options
+from webdir.text.phrases import StopPhrases as StopPhrases
 
 OWN_PROMINENCE = 0.75
 """A lone site's folders are what it has in its menus and on its home page."""
 
 
-class PurposeMethod:
-    def __init__(self, options: Options, stop: StopPhrases) -> None:
-        self._stop = stop
-        self._vocabulary = Vocabulary(shipped=options.vocabulary, extra_files=options.vocabulary_files)
+def purpose_folders(summaries: Sequence[SiteSummary], vocabulary: Vocabulary) -> list[Folder]:
+    sites = [summary.sections for summary in summaries if summary.sections]
+    language = Counter(site.language for site in sites).most_common(1)[0][0]
+    if len(sites) == 1:
+        topics = named(_own_topics(sites[0]), language)
+        filled = {topic for topic in topics if topic.sites()}
+    else:
+        from webdir.directory.purpose.discovery import discover  # SciPy takes a second to import
 
-    def folders(self, studies: list[AnalysedSite]) -> list[Folder]:
-        sites = [find_sections(study, self._stop) for study in studies if study.graph.nodes]
-        language = Counter(site.language for site in sites).most_common(1)[0][0]
-        if len(sites) == 1:
-            topics = named(_own_topics(sites[0]), language)
-            filled = {topic for topic in topics if topic.sites()}
-        else:
-            from webdir.directory.purpose.discovery import discover  # SciPy takes a second to import
-
-            known, familiarity = file_sections(sites, self._vocabulary, language)
-            topics = named([*known, *discover(sites, known, familiarity)], language)
-            limit_repeats([topic for topic in topics if topic.is_shared()])
-            filled = {topic for topic in topics if topic.is_shared()}
-        for topic in set(topics) - filled:
-            topic.withdraw()
-        return _folders(Tree(topics, filled, catch_all(topics, language)), sites)
+        known, familiarity = file_sections(sites, vocabulary, language)
+        topics = named([*known, *discover(sites, known, familiarity)], language)
+        limit_repeats([topic for topic in topics if topic.is_shared()])
+        filled = {topic for topic in topics if topic.is_shared()}
+    for topic in set(topics) - filled:
+        topic.withdraw()
+    return _folders(Tree(topics, filled, catch_all(topics, language)), sites)
 
 
 def _own_topics(site: SiteSections) -> list[Topic]:
     """With nothing to compare it with, a site's sections are the topics, and its own tree is the tree."""
     return [
-        Topic(members=[Placement(section, section.prominence, [f"it is {section.place}"])])
+        Topic(members=[Placement(section, section.prominence, [position_of(section)])])
         for section in site.sections
         if section.labels and section.prominence >= OWN_PROMINENCE and (section.kind != "external" or section.above)
     ]
@@ -58,7 +58,7 @@ def _folders(tree: Tree, sites: list[SiteSections]) -> list[Folder]:
     filed = {placement.section.url for topic in weights for placement in topic.chosen()}
     positions: dict[Section, float] = {}
     for site in sites:
-        in_menu = [section for section in site.sections if section.place == IN_MENU and section.node]
+        in_menu = [section for section in site.sections if section.position is Position.MENU and section.content]
         positions |= {section: index / len(in_menu) for index, section in enumerate(in_menu)}
 
     def position(topic: Topic) -> float:

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from webdir.analysis.sections.navigation import IN_MENU
-from webdir.analysis.sections.section import Section, SiteSections
+from webdir.analysis.sections.section import LabelSource, Position, Section, SiteSections
+from webdir.directory.evidence import Evidence, Reason, position_of
 from webdir.directory.purpose.assignment import NONE, assign
 from webdir.directory.purpose.features import Facet, facets_of, vectors
 from webdir.directory.purpose.linkage import Numbers, agglomerate
@@ -75,7 +75,7 @@ def discover(sites: list[SiteSections], known: list[Topic], familiarity: float) 
 
 def _could_be_filed(section: Section) -> bool:
     """Sections have short names; a headline is an item's."""
-    named = [label for label in section.labels if label.source != "URL"] or section.labels
+    named = [label for label in section.labels if label.source is not LabelSource.URL] or section.labels
     is_short = any(0 < len(section.terms(label).words) <= MAX_WORDS for label in named)
     return section.prominence >= MIN_PROMINENCE and is_short
 
@@ -102,15 +102,17 @@ def _shared(clusters: Numbers, origins: Numbers, known: int, site_count: int) ->
 
 
 def _placement(section: Section, similarity: float) -> Placement:
-    evidence = f"its labels and text resemble those of the other sites' pages here (similarity {similarity:.2f})"
+    evidence = Evidence(Reason.RESEMBLANCE, number=similarity)
     confidence = min(0.9, 0.5 + similarity * 0.7) * section.prominence**0.5
-    return Placement(section, confidence, [evidence, f"it is {section.place}"])
+    return Placement(section, confidence, [evidence, position_of(section)])
 
 
 def _has_a_name(topic: Topic, own_words: Mapping[str, frozenset[str]], *, in_menus: bool = False) -> bool:
     """Whether two sites have a label of the same words, or with `in_menus`, the same leading label in their menus."""
     first_user: dict[frozenset[str], str] = {}
-    for section in (one.section for one in topic.counted().members if one.section.place == IN_MENU or not in_menus):
+    for section in (
+        one.section for one in topic.counted().members if one.section.position is Position.MENU or not in_menus
+    ):
         for words, minor, _, _ in map(section.terms, section.labels[:1] if in_menus else section.labels):
             telling = frozenset(words) - minor - own_words[section.site]
             if telling and first_user.setdefault(telling, section.site) != section.site:

@@ -3,13 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from webdir.analysis.sections.section import Section
+from webdir.analysis.sections.section import LabelSource, Section
 from webdir.directory.purpose.linkage import unit_rows
 from webdir.text.label_terms import sources, terms
 from webdir.text.words import JAPANESE
@@ -22,7 +21,6 @@ BODY_LENGTH = 400
 MINOR_WORD = 0.25
 MENU_HEADING = 0.3
 MAX_HEADINGS = 8
-MAX_LINKS = 30
 MAX_JOINED_WORDS = 4
 
 _BODY_TERM = re.compile(rf"(?=([{JAPANESE}]{{2}}))|\b([^\W\d_{JAPANESE}]{{3,{STEM_LENGTH}}})")
@@ -51,7 +49,11 @@ def vectors(facets: list[Facet], own_words: Mapping[str, frozenset[str]]) -> spa
         section = facet.section
         named = [(label.text, label.weight) for label in section.labels]
         named += [(text, MENU_HEADING) for text in section.above[-1:]]
-        addressed = [(label.text, 1.0) for label in section.labels if label.source in ("URL", "translated title")]
+        addressed = [
+            (label.text, 1.0)
+            for label in section.labels
+            if label.source in (LabelSource.URL, LabelSource.TRANSLATED_TITLE)
+        ]
         labels.append(_label_terms(named, facet, own_words[section.site]))
         addresses.append(_label_terms(addressed, facet, own_words[section.site]) or labels[-1])
         texts.append(_body_terms(section))
@@ -75,14 +77,13 @@ def _label_terms(texts: list[tuple[str, float]], facet: Facet, own_words: frozen
 
 
 def _body_terms(section: Section) -> dict[str, float]:
-    if not section.node:
+    page = section.content
+    if not page:
         return {}
-    page = section.node.page
     text = " ".join([*page.headings[:MAX_HEADINGS], page.text[:BODY_LENGTH]]).lower()
     found = [pair or stem for pair, stem in _BODY_TERM.findall(text)]
     # A list of documents is like another list of documents, whatever their titles.
-    own_links = (edge.link for edge in section.node.edges if edge.link.region == "body" and edge.pages <= 2)
-    found += [f"<{link.kind}>" for link in islice(own_links, MAX_LINKS)]
+    found += [f"<{kind}>" for kind in page.link_kinds]
     return {term: count**0.5 for term, count in Counter(found).items()}
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from webdir.analysis.sections.section import SiteSections
+from webdir.directory.evidence import Evidence, Reason
 from webdir.directory.purpose.gaps import fill_gaps
 from webdir.directory.purpose.kinds import site_kinds
 from webdir.directory.purpose.phrasebook import Phrasebook
@@ -67,7 +68,7 @@ def _stand_in(topics: dict[str, Topic], purposes: dict[str, Purpose]) -> None:
             replace(
                 one,
                 confidence=max(SURE, _sureness(one) * STAND_IN),
-                evidence=[*one.evidence, "the site has no broader page"],
+                evidence=[*one.evidence, Evidence(Reason.NO_BROADER_PAGE)],
             )
             for one in best.values()
         ]

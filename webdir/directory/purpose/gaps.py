@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from math import prod
 from typing import NamedTuple
 
-from webdir.analysis.graph import Node
 from webdir.analysis.sections.section import Section
+from webdir.directory.evidence import Evidence, Reason, position_of
 from webdir.directory.purpose.phrasebook import Phrasebook
 from webdir.directory.purpose.topic import Placement
 from webdir.directory.purpose.vocabulary import Purpose
@@ -29,7 +29,7 @@ LATER_PAGE = 0.9
 
 class _Sign(NamedTuple):
     weight: float
-    evidence: list[str]
+    evidence: list[Evidence]
 
 
 def fill_gaps(
@@ -52,7 +52,7 @@ def fill_gaps(
             signs[key].append(_in_labels(read[key]))
         # The text speaks for a page whose labels say the same or nothing: a person's name, a town's.
         open_to = [] if section in filed else [purpose for purpose in cued if purpose.key in read or not read]
-        for key, sign in _in_text(section, open_to, listed_by[section.node], phrasebook):
+        for key, sign in _in_text(section, open_to, listed_by[section.url], phrasebook):
             signs[key].append(sign)
         for key in signs.keys() & gaps.keys():
             offer = _offer(section, signs[key], gaps[key][1], is_filed=section in filed)
@@ -68,16 +68,12 @@ def fill_gaps(
             yield key, offer
 
 
-def _listed_by(filed: Mapping[Section, str]) -> dict[Node | None, dict[str, int]]:
-    """For each page, the purposes whose pages link to it from their own content, and its place among those links."""
-    listed: dict[Node | None, dict[str, int]] = defaultdict(dict)
+def _listed_by(filed: Mapping[Section, str]) -> dict[str, dict[str, int]]:
+    """For each URL, the purposes whose pages link to it from their own content, and its place among those links."""
+    listed: dict[str, dict[str, int]] = defaultdict(dict)
     for section, key in filed.items():
-        if node := section.node:
-            own = (edge.target for edge in node.edges if edge.link.region == "body" and edge.target and edge.pages <= 3)
-            for place, target in enumerate(
-                dict.fromkeys(target for target in own if target.depth >= node.depth and target is not node)
-            ):
-                listed[target].setdefault(key, place)
+        for place, url in enumerate(section.content.listed if section.content else ()):
+            listed[url].setdefault(key, place)
     return listed
 
 
@@ -85,7 +81,7 @@ def _offer(section: Section, signs: list[_Sign], share: float, *, is_filed: bool
     """The signs are taken as independent: the page is not the one only if all of them mislead."""
     doubt = prod(1 - sign.weight for sign in signs) * (1 - EXPECTED * min(share, 1))
     evidence = [reason for sign in signs for reason in sign.evidence]
-    evidence += [f"it is {section.place}", "the site has no likelier page"]
+    evidence += [position_of(section), Evidence(Reason.NO_LIKELIER_PAGE)]
     return Placement(section, (1 - doubt) * (FILED_ELSEWHERE if is_filed else 1), evidence)
 
 
@@ -94,21 +90,21 @@ def _in_labels(placement: Placement) -> _Sign:
     weight, prominence = placement.confidence, placement.section.prominence
     if weight >= PLAINLY_NAMED * prominence:
         weight /= prominence**0.5
-    return _Sign(min(weight, 0.95), placement.evidence[:-1])
+    return _Sign(min(weight, 0.95), [one for one in placement.evidence if one.reason is not Reason.POSITION])
 
 
 def _in_text(
     section: Section, cued: list[Purpose], listed_by: dict[str, int], phrasebook: Phrasebook
 ) -> Iterator[tuple[str, _Sign]]:
-    if not section.node:
+    page = section.content
+    if not page:
         return
-    page = section.node.page
     for key, heading in {key: text for text in page.headings[1:] for key in phrasebook.named_exactly(text)}.items():
-        yield key, _Sign(SUBHEADING * section.prominence**2, [f"it has the sub-heading “{heading}”"])
+        yield key, _Sign(SUBHEADING * section.prominence**2, [Evidence(Reason.SUBHEADING, (heading,))])
     text = tidy(" ".join([*page.headings, page.text])).casefold() if cued else ""
     for purpose in cued:
         found = [cue for cue in purpose.cues if cue in text]
         is_first = found and listed_by.get(purpose.parent) == 0
         if weight := CUES[min(len(found) + (LISTED_FIRST if is_first else 0), len(CUES) - 1)]:
             prominence = 1 if purpose.parent in listed_by else section.prominence
-            yield purpose.key, _Sign(weight * prominence, [f"its text has “{'”, “'.join(found)}”"])
+            yield purpose.key, _Sign(weight * prominence, [Evidence(Reason.CUES, tuple(found))])

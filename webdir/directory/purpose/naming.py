@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 
-from webdir.analysis.sections.section import Label
+from webdir.analysis.sections.section import Label, LabelSource
 from webdir.analysis.titles import shortened
 from webdir.directory.purpose.topic import Topic
 from webdir.directory.purpose.vocabulary import ANY_LANGUAGE
@@ -20,7 +20,7 @@ LONGEST_ACRONYM = 5
 CUSTOM, MIN_CUSTOM_SITES = 0.6, 3
 """The share and number of sites that must use one synonym for it to be the name."""
 
-_VOICES = {"menu label": 3, "link text": 0.8, "URL": 0.1}
+_SOURCE_WEIGHTS = {LabelSource.MENU: 3, LabelSource.LINK_TEXT: 0.8, LabelSource.URL: 0.1}
 
 _ORNAMENT = re.compile(r"^[^\w(\[“\"「]+|[^\w)\]”\"」?+#]+$")
 _BILINGUAL = re.compile(rf"([{JAPANESE}]{{2,}})\s*[/(]?\s*[A-Z][a-z][A-Za-z &.]+\)?")
@@ -81,19 +81,19 @@ def _sites_name(topic: Topic, language: str) -> str:
         for label in placement.section.labels:
             if text := _as_name(label.text, language):
                 by_site[placement.section.site][text] += round(
-                    100 * _voice(label, text, language) * placement.confidence
+                    100 * _weight_as_name(label, text, language) * placement.confidence
                 )
-    voices: Counter[str] = Counter()
+    votes: Counter[str] = Counter()
     users: dict[tuple[str, ...], set[str]] = defaultdict(set)
     for site, said in by_site.items():
         for text, count in said.items():
-            voices[text] += (share := 1 + 1000 * count // (1 + said.total()))
+            votes[text] += (share := 1 + 1000 * count // (1 + said.total()))
             if share > FAINT:
                 users[terms(text, language).words].add(site)
-    agreed = {text: count for text in voices if (count := len(users[terms(text, language).words])) > 1}
-    name = max(agreed or voices, key=lambda text: (agreed.get(text, 0), voices[text]), default="")
-    if len(voices) > 1 and not agreed:
-        shared = terms(part := _without_loose_ends(directory_name(dict(voices.most_common(MAX_CANDIDATES)))), language)
+    agreed = {text: count for text in votes if (count := len(users[terms(text, language).words])) > 1}
+    name = max(agreed or votes, key=lambda text: (agreed.get(text, 0), votes[text]), default="")
+    if len(votes) > 1 and not agreed:
+        shared = terms(part := _without_loose_ends(directory_name(dict(votes.most_common(MAX_CANDIDATES)))), language)
         name = name if shared.minor.issuperset(shared.words) else part
     if name.isascii() and name.isupper() and max(map(len, name.split())) > LONGEST_ACRONYM:
         name = name.title()
@@ -113,9 +113,9 @@ def _as_name(label: str, language: str) -> str:
     return text if terms(text, language).words else ""
 
 
-def _voice(label: Label, text: str, language: str) -> float:
+def _weight_as_name(label: Label, text: str, language: str) -> float:
     """A menu label is written to be a name. A URL is not, and a label in another script does not suit the rest."""
-    return _VOICES.get(label.source, 1) * label.weight * (1 if _suits(text, language) else 0.1)
+    return _SOURCE_WEIGHTS.get(label.source, 1) * label.weight * (1 if _suits(text, language) else 0.1)
 
 
 def _suits(name: str, language: str) -> bool:

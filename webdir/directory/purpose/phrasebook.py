@@ -176,7 +176,7 @@ def strongest(matches: Iterable[Match], kinds: Mapping[str, float]) -> dict[str,
 
 
 def _score(match: Match, kinds: Mapping[str, float]) -> float:
-    """The less the vocabulary knows of such sites, the likelier the words left over make another purpose."""
+    """On a kind of site that the vocabulary hardly knows, a partial match counts for less."""
     is_general = match.phrase.kind == EVERY_SITE
     known = math.sqrt(max(kinds.values(), default=0) if is_general else kinds[match.phrase.kind])
     return math.pow(match.fit, 2 - known) * match.phrase.weight * (GENERAL if is_general else (1 + known) / 2)

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from webdir.analysis.sections.section import Label, Section, SiteSections
+from webdir.analysis.sections.section import Label, LabelSource, Section, SiteSections
+from webdir.directory.evidence import Evidence, Reason, position_of
 from webdir.directory.purpose.phrasebook import Match, Phrasebook, strongest
 from webdir.directory.purpose.topic import SURE, Placement
 from webdir.directory.purpose.vocabulary import Purpose
@@ -16,7 +17,7 @@ SILENCE = 0.25
 IN_ITS_PLACE = 1.08
 
 
-class _Saying(NamedTuple):
+class _ScoredMatch(NamedTuple):
     score: float
     label: Label
     match: Match
@@ -38,7 +39,7 @@ def read_labels(
 
     readings = {}
     for section in site.sections:
-        said: dict[str, list[_Saying]] = defaultdict(list)
+        said: dict[str, list[_ScoredMatch]] = defaultdict(list)
         for label in section.labels:
             best = said_by(label.text)
             if section.above and (joined := best_of(phrasebook.matches_under(label.text, section.above[-1]))):
@@ -47,7 +48,7 @@ def read_labels(
                     key: pair for key, pair in best.items() if not any(pair[1].phrase.words < words for words in longer)
                 }
             for key, (score, match) in best.items():
-                said[key].append(_Saying(score * label.weight, label, match))
+                said[key].append(_ScoredMatch(score * label.weight, label, match))
         above = {
             key
             for label in (section.parent.labels[:1] if section.parent else ())
@@ -59,22 +60,22 @@ def read_labels(
 
 
 def _placements(
-    section: Section, said: dict[str, list[_Saying]], above: set[str], purposes: Mapping[str, Purpose]
+    section: Section, said: dict[str, list[_ScoredMatch]], above: set[str], purposes: Mapping[str, Purpose]
 ) -> dict[str, Placement]:
     placements = {}
     titled = {key for key in said for one in said[key] if one.label.text == section.title and one.score > SURE}
-    for key, sayings in said.items():
-        best, *others = sayings = sorted(sayings, key=lambda saying: -saying.score)
-        agreeing = {saying.label for saying in sayings}
+    for key, scored in said.items():
+        best, *others = scored = sorted(scored, key=lambda one: -one.score)
+        agreeing = {one.label for one in scored}
         silent = sum(label not in agreeing and label.weight > best.label.weight for label in section.labels)
-        score = (best.score + AGREEMENT * sum(saying.score for saying in others[:3])) / (1 + 1.5 * AGREEMENT)
+        score = (best.score + AGREEMENT * sum(one.score for one in others[:3])) / (1 + 1.5 * AGREEMENT)
         score *= (1 - SILENCE * min(silent, 2) / 2) * section.prominence
-        evidence = [f"its {label.source} “{label.text}” matches “{match.phrase.text}”" for _, label, match in sayings]
+        evidence = [Evidence(Reason.LABEL, (label.text, match.phrase.text), label.source) for _, label, match in scored]
         if purposes[key].parent in above and section.parent:
             score *= IN_ITS_PLACE
-            evidence.append(f"the site puts it under “{section.parent.title}”")
-        title = best.label.text if titled and key not in titled and best.label.source != "URL" else ""
-        placements[key] = Placement(section, score, [*evidence, f"it is {section.place}"], title=title)
+            evidence.append(Evidence(Reason.PARENT, (section.parent.title,)))
+        title = best.label.text if titled and key not in titled and best.label.source is not LabelSource.URL else ""
+        placements[key] = Placement(section, score, [*evidence, position_of(section)], title=title)
 
     # Of two that are named equally well, the narrower says more.
     ranked = sorted(
@@ -85,7 +86,7 @@ def _placements(
     return {key: placements[key] for key in ranked}
 
 
-def _likeliest(ranked: list[str], said: Mapping[str, list[_Saying]]) -> list[str]:
+def _likeliest(ranked: list[str], said: Mapping[str, list[_ScoredMatch]]) -> list[str]:
     """The first purpose, and the next one that a label joins to it, as "Venue and Hotels" does."""
     if not ranked:
         return []

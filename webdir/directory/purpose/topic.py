@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from webdir.analysis.sections.section import Section
+from webdir.directory.evidence import Evidence
 from webdir.directory.purpose.vocabulary import Purpose
 
 SURE = 0.5
@@ -22,7 +23,7 @@ MAX_REPEATS = 0.12
 class Placement:
     section: Section
     confidence: float
-    evidence: list[str]
+    evidence: list[Evidence]
     is_likeliest: bool = False
     """Whether this is the section's likeliest purpose, or one of two that its label joins."""
     title: str = ""

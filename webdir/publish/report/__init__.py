@@ -2,19 +2,17 @@
 
 import os
 from contextlib import suppress
-from importlib.resources import files
 from pathlib import Path
-
-from jinja2 import Environment, StrictUndefined
 
 from webdir.errors import WebdirError
 from webdir.helpers.destinations import require_writable
+from webdir.helpers.templating import html_environment
 from webdir.options import Options
 from webdir.publish.output_folder import OutputFolder
 from webdir.publish.report.changes import changes
 from webdir.publish.report.findings import Review
-from webdir.publish.report.health import broken_links, troubled_sites
 from webdir.publish.report.suggestions import doubtful, empty_cells, folder_list, idle_rules, unfiled
+from webdir.publish.report.troubles import broken_links, troubled_sites
 
 _MARK = b'<meta name="generator" content="webdir review">'
 
@@ -38,10 +36,8 @@ def check_report_path(options: Options) -> None:
 
 def write_report(review: Review, options: Options) -> None:
     finders = (idle_rules, troubled_sites, changes, doubtful, empty_cells, unfiled, broken_links, folder_list)
-    source = files("webdir.templates").joinpath("report.html").read_text(encoding="utf-8")
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     sections = [find(review) for find in finders]
-    page = environment.from_string(source).render(sections=sections, review=review, options=options)
+    page = html_environment().get_template("report.html").render(sections=sections, review=review, options=options)
     path = report_path(options)
     draft = path.with_name(f".{path.name}.{'dry-run' if options.dry_run else 'draft'}")
     try:

@@ -10,7 +10,7 @@ from typing import Any
 from webdir.directory.curation.file_format import lines, page_lines
 from webdir.directory.model import walk
 from webdir.publish.exports import JSON_FILE
-from webdir.publish.report.findings import Finding, Review, Section
+from webdir.publish.report.findings import Chapter, Finding, Review
 
 
 @dataclass(slots=True)
@@ -30,12 +30,12 @@ def read_published(folder: Path) -> dict[str, Any] | None:
         return None
 
 
-def changes(review: Review) -> Section:
+def changes(review: Review) -> Chapter:
     findings = []
     if old := review.previous:
         with suppress(KeyError, TypeError):  # edited by hand
             findings = [*_sites(review, old), *_folders(review, old), *_pages(review, old)]
-    return Section("changes", "New, moved and gone", "Against the directory that was published last.", findings)
+    return Chapter("changes", "New, moved and gone", "Against the directory that was published last.", findings)
 
 
 def _sites(review: Review, old: dict[str, Any]) -> Iterator[Finding]:
@@ -77,11 +77,11 @@ def _pages(review: Review, old: dict[str, Any]) -> Iterator[Finding]:
         for listed in was["pages"]:
             page = _Page(listed["url"], listed["title"], listed["site"])
             id_ = review.curated.merged.get(was["id"], was["id"])
-            before.setdefault(review.catalogue.key(page.url), page).folders[id_] = path
+            before.setdefault(review.targets.key(page.url), page).folders[id_] = path
     for folder, path in review.paths.items():
         for entry in folder.entries:
             page = _Page(entry.url, entry.title, entry.site)
-            after.setdefault(review.catalogue.key(page.url), page).folders[folder.id] = path
+            after.setdefault(review.targets.key(page.url), page).folders[folder.id] = path
     ids = {folder.id for folder in review.paths}
 
     def finding(group: str, page: _Page, detail: str, label: str, verb: str, folders: Iterable[str]) -> Finding:
@@ -92,17 +92,20 @@ def _pages(review: Review, old: dict[str, Any]) -> Iterator[Finding]:
     for key, page in after.items():
         if key not in before:
             yield finding("New pages", page, f"In {_where(page)}.", "Take it out", "remove_from", page.folders)
-        elif (earlier := before[key]).folders.keys() != page.folders.keys():
+        elif before[key].folders.keys() != page.folders.keys():
+            earlier = before[key]
             detail = f"From {_where(earlier)} to {_where(page)}."
             yield finding("Moved pages", page, detail, "Put it back", "pin", earlier.folders)
     for key, page in before.items():
         if key not in after and page.site in review.site_names:
-            is_there = any(map(review.catalogue.entry, review.catalogue.find(page.url)))
-            is_curated = key in review.curated.settled
-            cause = (
-                "You took it out" if is_curated else "It is still there" if is_there else "The crawl did not find it"
-            )
-            back = page.folders if is_there and not is_curated else ()
+            is_there = any(map(review.targets.entry, review.targets.find(page.url)))
+            back: Iterable[str] = ()
+            if key in review.curated.settled:
+                cause = "You took it out"
+            elif is_there:
+                cause, back = "It is still there", page.folders
+            else:
+                cause = "The crawl did not find it"
             yield finding("Gone pages", page, f"Was in {_where(page)}. {cause}.", "Put it back", "cross_list", back)
 
 
@@ -113,5 +116,6 @@ def _where(page: _Page) -> str:
 def _walk(folders: list[Any], parent: str = "", above: str = "") -> Iterator[tuple[dict[str, Any], str, str]]:
     """Each folder of a `directory.json`, with its parent's id and its path."""
     for folder in folders:
-        yield folder, parent, (path := above + folder["name"])
+        path = above + folder["name"]
+        yield folder, parent, path
         yield from _walk(folder["folders"], folder["id"], f"{path} › ")

@@ -6,19 +6,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from webdir.directory.curation import Outcome
+from webdir.directory.curation import Curated
 from webdir.directory.curation.targets import RuleTargets
 from webdir.directory.model import Directory, Folder, walk
 
 MAX_IN_GROUP = 50
-MAX_IN_SECTION = 2000
+MAX_IN_CHAPTER = 2000
 
 
 @dataclass(frozen=True)
 class Review:
     directory: Directory
-    catalogue: RuleTargets
-    curated: Outcome
+    targets: RuleTargets
+    curated: Curated
     previous: dict[str, Any] | None
     """The `directory.json` that is published now."""
 
@@ -38,7 +38,7 @@ class Review:
     def listed(self) -> set[str]:
         """The keys of the pages that stand in a folder, as an entry or beneath one."""
         entries = [entry for folder in self.paths for entry in folder.entries]
-        return {self.catalogue.key(url) for entry in entries for url in (entry.url, *(f.url for f in entry.folded))}
+        return {self.targets.key(url) for entry in entries for url in (entry.url, *(f.url for f in entry.folded))}
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,14 +51,14 @@ class Finding:
     """Curation lines, by what they do."""
 
 
-class Section:
+class Chapter:
     """Counts every finding, and keeps as many as a page can show."""
 
     def __init__(self, id_: str, title: str, advice: str, findings: Iterable[Finding]) -> None:
         self.id, self.title, self.advice = id_, title, advice
         self.counts: Counter[str] = Counter()
         self.groups: dict[str, list[Finding]] = {}
-        room = MAX_IN_SECTION
+        room = MAX_IN_CHAPTER
         for finding in findings:
             self.counts[finding.group] += 1
             shown = self.groups.setdefault(finding.group, [])

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from webdir.analysis.graph import Node, SiteGraph
 from webdir.directory.curation.file_format import lines, page_lines
 from webdir.directory.folder_ids import chosen_id, discovered_id
 from webdir.directory.model import Entry, Folder
-from webdir.publish.report.findings import Finding, Review, Section
+from webdir.publish.report.findings import Chapter, Finding, Review
+from webdir.publish.wording import in_words
 from webdir.text.phrases import bare
 
 MIN_CONFIDENCE = 0.6
@@ -14,23 +14,22 @@ CANDIDATES_PER_CELL = 2
 MAX_REASONS = 2
 
 
-def idle_rules(review: Review) -> Section:
+def idle_rules(review: Review) -> Chapter:
     findings = (Finding("", warning) for warning in review.directory.warnings)
-    return Section("rules", "Rules that do not match", "Mend or delete these in the curation file.", findings)
+    return Chapter("rules", "Rules that do not match", "Mend or delete these in the curation file.", findings)
 
 
-def doubtful(review: Review) -> Section:
-    findings = (
-        _placement(review, folder, entry, "Keep it", "Take it out")
-        for folder in review.paths
-        for entry in folder.entries
-        if entry.confidence is not None and entry.confidence < MIN_CONFIDENCE
-    )
+def doubtful(review: Review) -> Chapter:
+    findings = []
+    for folder in review.paths:
+        for entry in folder.entries:
+            if entry.confidence is not None and entry.confidence < MIN_CONFIDENCE:
+                findings.append(_placement(review, folder, entry, "Keep it", "Take it out"))
     advice = f"These are published, with a confidence under {MIN_CONFIDENCE}."
-    return Section("doubtful", "Doubtful placements", advice, findings)
+    return Chapter("doubtful", "Doubtful placements", advice, findings)
 
 
-def empty_cells(review: Review) -> Section:
+def empty_cells(review: Review) -> Chapter:
     def findings() -> Iterator[Finding]:
         for folder in review.paths:
             filled = {entry.site for entry in folder.entries}
@@ -43,18 +42,18 @@ def empty_cells(review: Review) -> Section:
                     yield _placement(review, folder, entry, "List it", "Dismiss it")
 
     advice = "The folder has no page of this site, and this one came close. It is not published there."
-    return Section("candidates", "Candidates for empty cells", advice, findings())
+    return Chapter("candidates", "Candidates for empty cells", advice, findings())
 
 
 def _placement(review: Review, folder: Folder, entry: Entry, accept: str, refuse: str) -> Finding:
-    reasons = "; ".join(entry.evidence[:MAX_REASONS])
+    reasons = "; ".join(map(in_words, entry.evidence[:MAX_REASONS]))
     detail = f"{review.site_names[entry.site]}. Confidence {entry.confidence or 0:.2f}: {reasons}."
     fixes = {accept: page_lines(entry.url, cross_list=folder.id), refuse: page_lines(entry.url, remove_from=folder.id)}
     return Finding(review.paths[folder], entry.title, entry.url, detail, fixes)
 
 
-def unfiled(review: Review) -> Section:
-    key = review.catalogue.key
+def unfiled(review: Review) -> Chapter:
+    key = review.targets.key
     near = sorted(
         ((entry, folder) for folder in review.paths for entry in folder.candidates),
         key=lambda pair: pair[0].confidence or 0,
@@ -63,43 +62,33 @@ def unfiled(review: Review) -> Section:
     by_name = {bare(name): folder for folder in reversed(review.paths) for name in (*folder.synonyms, folder.name)}
 
     def findings() -> Iterator[Finding]:
-        for graph in review.catalogue.graphs:
-            for node, trail in _menu_pages(graph).items():
-                if key(node.url) in review.listed or key(node.url) in review.curated.settled:
+        for site in review.targets.sites:
+            for item in site.menu:
+                page, trail = item.page, item.trail
+                if key(page.url) in review.listed or key(page.url) in review.curated.settled:
                     continue
-                title = review.catalogue.title(node)
-                label = trail[-1] if bare(trail[-1]) else title
-                if folder := nearest.get(key(node.url)) or by_name.get(bare(label) or label):
-                    fixes = {f"File it under {folder.name}": page_lines(node.url, pin=folder.id)}
-                else:
-                    id_ = chosen_id(label)
-                    id_ = discovered_id(label, review.curated.ids) if id_ in review.curated.ids else id_
-                    both = lines("folder", id=id_, name=label) + "\n" + page_lines(node.url, pin=id_)
-                    fixes = {"File it in a new folder": both}
-                fixes["Leave it unfiled"] = page_lines(node.url, unfile=True)
+                label = trail[-1] if bare(trail[-1]) else page.title
+                folder = nearest.get(key(page.url)) or by_name.get(bare(label) or label)
                 detail = f"In the menu as {' › '.join(trail)}." if trail[-1] else ""
-                yield Finding(review.site_names[graph.id], title, node.url, detail, fixes)
+                fixes = _ways_to_file(review, page.url, label, folder)
+                yield Finding(review.site_names[site.id], page.title, page.url, detail, fixes)
 
     advice = "A site's home page has these in its menu, and no folder has them. Any folder's id will do for pin."
-    return Section("unfiled", "Unfiled menu pages", advice, findings())
+    return Chapter("unfiled", "Unfiled menu pages", advice, findings())
 
 
-def _menu_pages(graph: SiteGraph) -> dict[Node, tuple[str, ...]]:
-    """The pages in the menus of the start page and its frames, each with the labels that lead to it."""
-    found: dict[Node, tuple[str, ...]] = {}
-    for edge in (edge for node in graph.nodes if node.depth == 0 for edge in node.edges):
-        target = edge.target
-        if (
-            edge.link.region == "menu"
-            and target
-            and target.depth
-            and not (target.page.noindex or target.page.has_login)
-        ):
-            found.setdefault(target, (*edge.link.menu, edge.link.text))
-    return found
+def _ways_to_file(review: Review, url: str, label: str, folder: Folder | None) -> dict[str, str]:
+    if folder:
+        fixes = {f"File it under {folder.name}": page_lines(url, pin=folder.id)}
+    else:
+        id_ = chosen_id(label)
+        if id_ in review.curated.ids:
+            id_ = discovered_id(label, review.curated.ids)
+        fixes = {"File it in a new folder": lines("folder", id=id_, name=label) + "\n" + page_lines(url, pin=id_)}
+    return fixes | {"Leave it unfiled": page_lines(url, unfile=True)}
 
 
-def folder_list(review: Review) -> Section:
+def folder_list(review: Review) -> Chapter:
     def findings() -> Iterator[Finding]:
         for folder, path in review.paths.items():
             sites = len({entry.site for entry in folder.entries})
@@ -109,4 +98,4 @@ def folder_list(review: Review) -> Section:
             yield Finding("", name, detail="Hidden.", fixes={"Show it": lines("folder", id=id_, hide=False)})
 
     advice = "Each with its id. A rule may also give description, parent, merge and hide."
-    return Section("folders", "Folders", advice, findings())
+    return Chapter("folders", "Folders", advice, findings())

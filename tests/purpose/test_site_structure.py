@@ -5,7 +5,7 @@ import random
 import networkx as nx
 import pytest
 
-from tests.purpose.sites import page, studies
+from tests.purpose.sites import page, structures
 from webdir.analysis.outline import _arborescence
 
 
@@ -16,7 +16,7 @@ def links(*urls):
 def test_a_page_goes_beneath_its_menu_parent_breadcrumb_folder_or_index(tmp_path):
     posts = [f"/posts/{name}.html" for name in "abcd"]
     nav = '<nav><ul><li><a href="/about.html">About</a><ul><li><a href="/team.html">Team</a></ul></ul></nav>'
-    [site] = studies(
+    [site] = structures(
         tmp_path,
         {
             "/": page("Home", nav + links("/docs/", "/docs/a.html", "/blog.html", posts[0], "/x.html")),
@@ -70,5 +70,5 @@ def test_the_tree_weighs_as_much_as_edmonds_finds_on_the_whole_graph(seed):
 def test_titles_lose_the_sites_name(tmp_path, home, pattern):
     menu = {"People": "/1", "Current Work": "/2", "Papers": "/3", "Find Us": "/4"}
     pages = {url: page(pattern.format(label), url, menu) for label, url in menu.items()}
-    [site] = studies(tmp_path, {"/": page(home, "", menu), **pages})
+    [site] = structures(tmp_path, {"/": page(home, "", menu), **pages})
     assert [site.titles.shown(node) for node in site.parents] == ["River Lab", *menu]

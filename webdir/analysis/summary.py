@@ -1,0 +1,157 @@
+"""One site's summary: all that the work across sites may know of it.
+
+A summary holds no stored page and no graph, so a build can let go of each site before it reads the next.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from webdir import urls
+from webdir.analysis.anchors import AnchoredPairs, anchored_pairs
+from webdir.analysis.graph import Node, SiteGraph
+from webdir.analysis.health import SiteHealth, site_health
+from webdir.analysis.listing import ListedSite, list_site
+from webdir.analysis.sections.finder import find_sections
+from webdir.analysis.sections.section import SiteSections
+from webdir.analysis.structure import SiteStructure, site_structure
+from webdir.categories import RuleBase
+from webdir.page import LinkKind
+from webdir.sites.site import Site
+from webdir.store.records import StoredSite
+from webdir.text.phrases import StopPhrases
+
+
+@dataclass(frozen=True, slots=True)
+class AnalysisSettings:
+    """All that a summary depends on, beside the site's stored run."""
+
+    method: str
+    stop: StopPhrases
+    rules: RuleBase
+
+
+@dataclass(slots=True, eq=False)
+class PageSummary:
+    url: str
+    site: str
+    title: str
+    """The title to publish."""
+    keys: list[str]
+    """The `page_key` of every URL that reaches it."""
+    noindex: bool
+    categories: dict[str, str | None]
+    stored_id: int
+    """By which a `PageReader` finds what it says."""
+
+    @property
+    def key(self) -> str:
+        return self.keys[0] if len(self.keys) == 1 else urls.page_key(self.url)
+
+
+@dataclass(frozen=True, slots=True)
+class LinkSummary:
+    """A link to a document, another host or a part of a page. An editor may file these too."""
+
+    url: str
+    text: str
+    kind: LinkKind
+    pages: int
+    """How many of the site's pages have it."""
+
+
+@dataclass(frozen=True, slots=True)
+class MenuPage:
+    page: PageSummary
+    trail: tuple[str, ...]
+    """The menu labels that lead to it, its own last."""
+
+
+@dataclass(slots=True, eq=False)
+class SiteSummary:
+    site: Site
+    store: Path | None
+    """The store that holds its pages."""
+    listing: ListedSite
+    health: SiteHealth
+    pages: list[PageSummary]
+    """In URL order. Those marked `noindex` are among them, so that a rule that names one can be told why it fails."""
+    links: list[LinkSummary]
+    menu: list[MenuPage]
+    """The pages in the menus of the start page."""
+    boilerplate: frozenset[str]
+    """Lines of text that the site repeats, and that therefore say nothing of one page."""
+    sections: SiteSections | None
+    """For the `purpose` method. None for a site without pages."""
+    anchors: AnchoredPairs | None
+    """For the `anchor` method."""
+
+    @property
+    def id(self) -> str:
+        return self.site.id
+
+
+def summarise(stored: StoredSite, settings: AnalysisSettings) -> SiteSummary:
+    structure = site_structure(stored, settings.stop)
+    graph = structure.graph
+    pages = _pages(structure, settings.rules)
+    categories = {node: page.categories for node, page in pages.items()}
+    return SiteSummary(
+        site=stored.site,
+        store=stored.store,
+        listing=list_site(structure, categories),
+        health=site_health(graph),
+        pages=list(pages.values()),
+        links=_links(graph),
+        menu=_menu(graph, pages),
+        boilerplate=_boilerplate(graph),
+        sections=find_sections(structure, settings.stop) if settings.method == "purpose" and pages else None,
+        anchors=anchored_pairs(structure, settings.stop) if settings.method == "anchor" else None,
+    )
+
+
+def _pages(structure: SiteStructure, rules: RuleBase) -> dict[Node, PageSummary]:
+    """Their categories follow the rules of this build, which may not be those of the crawl."""
+    stored_ids = {fetch.url: fetch.page for fetch in structure.graph.crawl.fetches if fetch.page is not None}
+    pages = {}
+    for node in structure.graph.nodes:
+        page = node.page
+        categories = rules.categorize(node.url, title=page.title, snippet=page.description, size=page.size).as_dict()
+        title = structure.titles.shown(node)
+        pages[node] = PageSummary(node.url, node.site, title, node.keys, page.noindex, categories, stored_ids[page.url])
+    return pages
+
+
+def _links(graph: SiteGraph) -> list[LinkSummary]:
+    links = []
+    for edge in graph.edges:
+        link = edge.link
+        if link.kind in ("document", "external") or "#" in link.url:
+            links.append(LinkSummary(link.url, link.text, link.kind, edge.pages))
+    return links
+
+
+def _menu(graph: SiteGraph, pages: dict[Node, PageSummary]) -> list[MenuPage]:
+    found: dict[Node, MenuPage] = {}
+    start_pages = [node for node in graph.nodes if node.depth == 0]  # with what their frames show
+    for start in start_pages:
+        for edge in start.edges:
+            target = edge.target
+            if edge.link.region != "menu" or target is None or target.depth == 0:
+                continue
+            if not target.page.noindex and not target.page.has_login:
+                found.setdefault(target, MenuPage(pages[target], (*edge.link.menu, edge.link.text)))
+    return list(found.values())
+
+
+def _boilerplate(graph: SiteGraph) -> frozenset[str]:
+    """The lines that many pages have, and the texts of links in menus and back to the start page."""
+    counts: Counter[str] = Counter()
+    for node in graph.nodes:
+        counts.update({*node.page.text.split("\n"), node.page.description})
+    often = max(3, min(len(graph.nodes) // 4, 10))
+    lines = {line for line, count in counts.items() if count >= often}
+    for edge in graph.edges:
+        if edge.link.region != "body" or edge.target in graph.starts:
+            lines.add(edge.link.text)
+    return frozenset(lines)

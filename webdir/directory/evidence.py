@@ -1,0 +1,36 @@
+"""Why a page stands in a folder. `publish/wording.py` puts it into words."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from webdir.analysis.sections.section import LabelSource, Position, Section
+
+
+class Reason(Enum):
+    LABEL = auto()
+    """One of its labels matches a phrase of the vocabulary. It quotes the label and the phrase."""
+    PARENT = auto()
+    """Its site puts it beneath the page of the parent folder, whose title it quotes."""
+    POSITION = auto()
+    SUBHEADING = auto()
+    CUES = auto()
+    RESEMBLANCE = auto()
+    NO_BROADER_PAGE = auto()
+    NO_LIKELIER_PAGE = auto()
+    ANCHOR_TEXT = auto()
+    PINNED = auto()
+    CROSS_LISTED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    reason: Reason
+    quotes: tuple[str, ...] = ()
+    source: LabelSource | None = None
+    position: Position | None = None
+    number: float = 0
+    """The similarity of a resemblance, or the clicks that lead to a position."""
+
+
+def position_of(section: Section) -> Evidence:
+    return Evidence(Reason.POSITION, position=section.position, number=section.clicks)
