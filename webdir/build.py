@@ -67,7 +67,7 @@ def recover_output(options: Options) -> None:
 
 def check_build(options: Options) -> None:
     """Raise what a build would raise about the user's files and folders, so that a crawl can refuse to start."""
-    _check_destinations([options.store], options)
+    _check_destinations([], options)
     read_inputs(options)
 
 
@@ -136,7 +136,7 @@ def publish(finished: Finished, output: OutputFolder, options: Options) -> None:
 def _check_destinations(stores: Sequence[Path], options: Options) -> None:
     output = OutputFolder(options.output)
     output.check()
-    for store in stores:
+    for store in (options.store, *stores):
         output.refuse_to_hold(store, "the store")
     check_report_path(options)
     check_theme(options)

@@ -88,6 +88,7 @@ def test_one_menu_on_every_page_is_not_compared_page_by_page(tree, monkeypatch):
     assert len(searches) < 20
 
 
+@pytest.mark.slow
 def test_the_same_bytes_whatever_order_the_pages_arrived_in(tmp_path):
     rng = random.Random(1)
     words = ["paper", "venue", "program", "workshop", "hotel"]
