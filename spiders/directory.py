@@ -1,26 +1,23 @@
 """The `directory` spider."""
 
-import gc
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, Self
 from uuid import uuid4
 
-from scrapy import Request, Spider, signals
+from scrapy import Request, Spider
 from scrapy.crawler import Crawler
-from scrapy.exceptions import StopDownload
-from scrapy.http import Headers, Response
+from scrapy.http import Response
 from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
 from webdir.crawl import responses
 from webdir.crawl.arguments import check_arguments, check_feeds
-from webdir.crawl.defaults import apply_defaults
+from webdir.crawl.defaults import apply_defaults, apply_job_settings
 from webdir.crawl.frontier import Visit
 from webdir.crawl.job import Job, stopping_on_error
 from webdir.crawl.logs import shorten_refusals
-from webdir.crawl.meta import ERRAND
-from webdir.crawl.requests import page_request
+from webdir.crawl.requests import KEY, page_request
 from webdir.crawl.responses import Answer
 from webdir.crawl.site_crawler import SiteCrawler
 from webdir.crawl.site_sources import site_source
@@ -29,7 +26,7 @@ from webdir.options import Options
 from webdir.page import Page
 from webdir.sites.lists import read_site_list
 from webdir.sites.site import Site
-from webdir.store.records import Fault, Fetch, now
+from webdir.store.records import now
 
 
 class _PendingVisit(NamedTuple):
@@ -71,17 +68,15 @@ class DirectorySpider(Spider):
         arguments = {"WEBDIR_SITES": sites, "WEBDIR_ONLY": spider.only}
         options = Options.from_settings({**settings, **{name: value for name, value in arguments.items() if value}})
         listed = _listed_sites(options, settings)
-        if any(site.render for site in listed):
-            from webdir.crawl.middlewares.render import enable_rendering
-
-            enable_rendering(settings)
+        apply_job_settings(settings, listed, options)
         next_site = site_source(listed, options, settings)
         if not options.worker:
-            from webdir.build import Build  # not at the top: a host project loads this module for every spider
+            # Not at the top: a host project loads this module for every spider.
+            from webdir.build import check_build, recover_output
 
-            Build(options)
+            recover_output(options)
+            check_build(options)
         spider.job = Job(listed, next_site, options, crawler)
-        crawler.signals.connect(spider._skip_other_media, signals.headers_received)
         return spider
 
     async def start(self) -> AsyncIterator[Request]:
@@ -97,7 +92,7 @@ class DirectorySpider(Spider):
         return self._take_in(failure.request.meta, failure)  # type: ignore[attr-defined]
 
     def _take_in(self, meta: dict[str, Any], result: Response | Failure) -> Page | None:
-        pending = self._pending.pop(meta.get(ERRAND, ""), None)
+        pending = self._pending.pop(meta.get(KEY, ""), None)
         # A JOBDIR may hold requests of an earlier process. The store, not the queue, says where to resume.
         if not pending or self.job.error:
             return None
@@ -128,21 +123,13 @@ class DirectorySpider(Spider):
         request.errback = self.failed
         return request
 
-    def _skip_other_media(self, headers: Headers, request: Request) -> None:
-        """A download behind a URL that looks like a page's is dropped as soon as its type is known."""
-        if ERRAND in request.meta and not responses.is_html(headers):
-            raise StopDownload(fail=False)
-
 
 def _answer(pending: _PendingVisit, result: Response | Failure) -> Answer:
     site, visit, resumed, cached = pending
     if resumed:
         return resumed
     if isinstance(result, Failure):
-        fetch = Fetch(visit.url, 0, error=responses.cause(result.value or Exception()))
-        if fetch.fault is Fault.PAST_LIMIT:
-            gc.collect()  # such errors hold on to megabytes in reference cycles, and the collector counts only objects
-        return Answer(fetch)
+        return responses.failed(visit.url, result.value or Exception())
     if result.status == 304 and cached and cached.page:
         responses.obey_headers(cached.page, result.headers)
         return Answer(replace(cached.fetch, status=304, error="", time=now()), cached.page)

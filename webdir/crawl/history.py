@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from webdir.crawl.responses import Answer, conditions
+from webdir.crawl.requests import conditions
+from webdir.crawl.responses import Answer
 from webdir.extract.document import EXTRACTOR_VERSION
 from webdir.sites.site import Site
 from webdir.store.database import Store
@@ -71,7 +72,7 @@ def resumes(run: StoredRun, site: Site) -> bool:
 
 
 def _extraction(run: StoredRun) -> tuple[object, ...]:
-    return run.extractor, run.site.scope, run.site.encoding, run.site.ignore, run.site.render
+    return run.extractor, run.site.scope, run.site.encoding, run.site.ignore, run.site.render, run.site.language
 
 
 def _age(time: str) -> timedelta:

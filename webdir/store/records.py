@@ -30,6 +30,7 @@ class Fault(Enum):
     CERTIFICATE = "its certificate"
     OUR_MACHINE = "this machine"
     """It ran out of descriptors or memory, or has no network. That says nothing of the site."""
+    NOT_ARCHIVED = "not in the archive"
     OTHER = ""
 
     @classmethod
@@ -40,11 +41,6 @@ class Fault(Enum):
     def worded(self, detail: str = "") -> str:
         """The error text to store."""
         return f"{self.value} {detail}".strip()
-
-
-BLOCKED = Fault.ROBOTS.value
-NOT_HTML = Fault.NOT_HTML.value
-PAST_LIMIT = f"{Fault.PAST_LIMIT.value} "
 
 
 def now() -> str:
@@ -82,7 +78,7 @@ class Fetch:
     @property
     def is_broken(self) -> bool:
         """Whether a link to this URL would fail a visitor too."""
-        if self.fault in (Fault.ROBOTS, Fault.NOT_HTML):
+        if self.fault in (Fault.ROBOTS, Fault.NOT_HTML, Fault.NOT_ARCHIVED):
             return False
         return self.status == 0 or self.status >= 400 or self.fault is not None
 

@@ -66,12 +66,12 @@ def _workers_share(job: Job) -> str:
 def publish(crawler: Crawler, options: Options, runs: Sequence[StoredRun]) -> None:
     """Build the directory and print its table, unless all of this crawl's `runs` failed."""
     # Not at the top: a worker does without the build, which is slow to import.
-    from webdir.build import Build
+    from webdir.build import build_directory
     from webdir.publish.closing_table import summary
 
     if not any(run.is_good for run in runs):
         raise WebdirError(f"no site could be crawled ({_causes(runs)})")
-    _succeed(crawler, summary(Build(options).run([options.store]), options))
+    _succeed(crawler, summary(build_directory([options.store], options), options))
 
 
 def _causes(runs: Sequence[StoredRun]) -> str:

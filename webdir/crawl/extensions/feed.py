@@ -13,7 +13,7 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
 from webdir import urls
-from webdir.build import Build
+from webdir.build import check_build, recover_output
 from webdir.crawl import responses
 from webdir.crawl.extensions.close import publish
 from webdir.crawl.job import job_of
@@ -39,7 +39,8 @@ class FeedListener:
         self._crawler, self._options = crawler, options
         start_urls = filter(None, map(_resolved, getattr(crawler.spider, "start_urls", ())))
         listed = read_site_list(options.sites) if options.sites else sites_of(start_urls)
-        Build(options)
+        recover_output(options)
+        check_build(options)
         self._recorder = RunRecorder(options.store, listed, takes_any_host=not options.sites)
         self._redirected: set[str] = set()
         self._error: WebdirError | None = None
@@ -103,9 +104,6 @@ class FeedListener:
             yield
         except WebdirError as error:
             self._error = self._error or error
-
-
-Tap = FeedListener
 
 
 def _resolved(url: str) -> str | None:
