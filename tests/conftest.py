@@ -7,9 +7,9 @@ pytest.register_assert_rewrite("tests.support")
 
 from tests.support import Project, SiteServer, find_program  # noqa: E402
 
-SLOW_FIXTURES = {"chromium", "crawl_web", "large_site", "months", "redis_url", "scrapyd", "serve"}
-"""Each starts a process, a server or a browser, or builds a large site."""
-SLOW_FILES = {"test_real_sites.py"}
+SLOW_FIXTURES = {"chromium", "crawl_web", "desk", "host", "large_site", "months", "redis_url", "scrapyd", "serve", "system"}
+"""Each starts a process, a server or a browser, or serves tests that build a large site or many small ones."""
+SLOW_FILES = {"test_against_brute_force.py", "test_languages.py", "test_real_sites.py"}
 
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` chooses by the marks
