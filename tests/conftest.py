@@ -7,8 +7,19 @@ pytest.register_assert_rewrite("tests.support")
 
 from tests.support import Project, SiteServer, find_program  # noqa: E402
 
-SLOW_FIXTURES = {"chromium", "crawl_web", "desk", "host", "large_site", "months", "redis_url", "scrapyd", "serve", "system"}
-"""Each starts a process, a server or a browser, or serves tests that build a large site or many small ones."""
+SLOW_FIXTURES = {
+    "chromium",
+    "crawl_web",
+    "desk",
+    "host",
+    "large_site",
+    "months",
+    "redis_url",
+    "scrapyd",
+    "serve",
+    "system",
+}
+"""Each starts a process, a server or a browser, or goes with a large build or many small ones."""
 SLOW_FILES = {"test_against_brute_force.py", "test_languages.py", "test_real_sites.py"}
 
 
