@@ -21,6 +21,13 @@ SLOW_FIXTURES = {
 }
 """Each starts a process, a server or a browser, or goes with a large build or many small ones."""
 SLOW_FILES = {"test_against_brute_force.py", "test_languages.py", "test_real_sites.py"}
+SLOW_TESTS = {
+    "test_a_folder_page_weighs_under_100_kb_with_all_it_loads_at_100_000_pages",
+    "test_any_rule_is_refused_by_name_or_runs",
+    "test_learned_senses_hold",
+    "test_precision_and_coverage_hold",
+    "test_very_deep_and_very_wide_trees",
+}
 
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` chooses by the marks
@@ -31,9 +38,11 @@ def pytest_collection_modifyitems(items):
 
 
 def is_slow(item):
+    if item.path.name in SLOW_FILES or item.originalname in SLOW_TESTS:
+        return True
     # A test asks for `project` to run a command. A fixture may ask for it just to have its paths.
     runs_commands = "project" in inspect.signature(item.function).parameters
-    return runs_commands or item.path.name in SLOW_FILES or not SLOW_FIXTURES.isdisjoint(item.fixturenames)
+    return runs_commands or not SLOW_FIXTURES.isdisjoint(item.fixturenames)
 
 
 @pytest.fixture
