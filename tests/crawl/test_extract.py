@@ -49,6 +49,16 @@ def test_what_a_page_says_of_itself():
         ('<meta name="robots" content="index, max-image-preview:none">', "noindex", False),
         ('<meta name="robots" content="index, max-image-preview: none">', "noindex", False),
         ('<meta name="otherbot" content="noindex">', "noindex", False),
+        ('<meta name="robots" content="noindex;nofollow">', "noindex", True),
+        ('<meta name="robots" content="noindex;nofollow">', "nofollow", True),
+        ('<meta name="robots" content="NoSnippet, max-snippet:50">', "max_snippet", 0),
+        ('<meta name="robots" content="max-snippet: 50"><meta name="webdir" content="index">', "max_snippet", 50),
+        ('<meta name="robots" content="max-snippet:-1">', "max_snippet", None),
+        ('<meta name="robots" content="unavailable_after: 2020-09-21">', "noindex", True),
+        ('<meta name="robots" content="unavailable_after: 2999-09-21">', "noindex", False),
+        ('<meta name="robots" content="unavailable_after: soon, nofollow">', "noindex", False),
+        ('<iframe src="x" srcdoc="<title>T</title><p>Inner &amp;amp; more">Old</iframe>', "text", "Inner & more"),
+        ('<iframe srcdoc="<meta name=robots content=noindex>"></iframe>', "noindex", False),
         ('<form><input type="password"></form>', "has_login", True),
         ("", "links", []),
         ("<!-- nothing -->", "text", ""),
@@ -104,6 +114,27 @@ def test_every_text_of_a_url_is_kept():
         ('<meta http-equiv="refresh" content="3, y">', ["refresh /x/y"]),
         ('<meta http-equiv="refresh" content="60; url=y">', ["page /x/y"]),
         ('<meta http-equiv="refresh" content="300">', []),
+        ("<meta http-equiv=refresh content=\"0;URL='/main/';\">", ["refresh /main/"]),
+        ('<meta http-equiv=refresh content=".5; url=/main/">', ["refresh /main/"]),
+        ("<meta http-equiv=refresh content='1.9.9 URL = \"y\" junk'>", ["refresh /x/y"]),
+        ('<meta http-equiv=refresh content="0; url=\'y">', ["refresh /x/y"]),
+        ('<meta http-equiv=refresh content="0; urls.html">', ["refresh /x/urls.html"]),
+        ('<meta http-equiv=refresh content="0; url=">', []),
+        ('<meta http-equiv=refresh content="5;">', []),
+        ('<meta http-equiv=refresh content="-1; url=y">', []),
+        ('<iframe src="unused" srcdoc="<a href=y>.</a>"></iframe>', ["page /x/y"]),
+        ('<select><option value="/a">A<option value="b.php?n=1">B</select>', ["page /a", "page /x/b.php?n=1"]),
+        ('<select><option value="Asia/Tokyo">A<option value="1.5">B<option value="">C<option>D</select>', []),
+        ('<select onChange="location = this.value"><option value=0>Go<option value=y>Y</select>', ["page /x/y"]),
+        ("<select onchange=\"location = '?lang=' + this.value\"><option value=de>Deutsch</select>", []),
+        ("<button onClick=\"window.location.href = 'y'\">.</button>", ["page /x/y"]),
+        ("<table><tr onclick='location.assign(\"y\")'><td><a href=z>.</a></table>", ["page /x/y", "page /x/z"]),
+        ("<a href=# onclick=\"window.open('y', 'w', 'width=1'); return false\">.</a>", ["page /x/y"]),
+        ("<a href=\"javascript:openWin('map.html')\">.</a>", ["page /x/map.html"]),
+        ("<a href=\"javascript:;\" onclick=\"MM_goToURL('parent','y.htm')\">.</a>", ["page /x/y.htm"]),
+        ("<a href=y onclick=\"location = 'z'\">.</a>", ["page /x/y"]),
+        ("<b onclick=\"location = '/item/' + id\">.</b><b onclick=\"track('/pdf/click')\">.</b>", []),
+        ("<b onclick=\"if (confirm('Sure?')) location = '/delete'\">.</b>", []),
         ('<base href="../z/"><a href=y>.</a>', ["page /z/y"]),
         pytest.param(f'<a href=y>.</a>{PROSE * 20}<base href="/z/"><base href="/w/">', ["page /z/y"], id="late base"),
         ('<base target="main"><base href="http://[bad"><a href=y>.</a>', ["page /x/y"]),
@@ -120,6 +151,31 @@ def test_every_text_of_a_url_is_kept():
 )
 def test_the_links_that_a_browser_shows(markup, links):
     assert [f"{link.kind} {link.url.removeprefix(HOST)}" for link in page(markup).links] == links
+
+
+def test_a_jump_menu_is_a_menu():
+    [link] = page(f'<nav><select><option value="/venue">Venue</select></nav>{PROSE}').links
+    assert (link.text, link.region) == ("Venue", "menu")
+
+
+def test_links_marked_nofollow():
+    links = page('<a href=y rel="noopener NoFollow">.</a><a href=y rel=next>.</a><a href=y>.</a>').links
+    assert [link.nofollow for link in links] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    "written", ["2999-06-25T23:00:00Z", "25 Jun 2999 15:00:00 PST", "Tuesday, 25-Jun-2999 23:00:00 GMT"]
+)
+def test_the_forms_of_unavailable_after(written):
+    found = page(f'<meta name="robots" content="unavailable_after: {written}, nofollow">')
+    assert (found.unavailable_after, found.nofollow) == ("2999-06-25T23:00:00+00:00", True)
+
+
+@pytest.mark.parametrize("tag", ['script src="/s.js"', "script ", "style", "title", "textarea", 'iframe title="t"'])
+def test_xhtml_may_close_any_element_at_once(tag):
+    one, other = (page(f"<html><head><{tag}/></head><body><p>{word}</p></body></html>") for word in ("One", "Two"))
+    assert (one.text, other.text) == ("One", "Two")
+    assert one.content_hash != other.content_hash
 
 
 def test_a_query_on_a_shift_jis_page():

@@ -1,15 +1,19 @@
 """The store, and what is said when it cannot be used."""
 
 import resource
+import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
+from tests.release.files import RELEASED
 from tests.support import html, write_store
 from webdir.errors import WebdirError
 from webdir.extract.document import extract_page
 from webdir.store.database import FORMAT, Store
+from webdir.store.encoding import read_links
 from webdir.store.selection import read_sites
 
 MENU = "<nav>" + "".join(f'<a href="/menu/{n}">Item {n}</a>' for n in range(200)) + "</nav>"
@@ -39,8 +43,92 @@ def test_pages_come_back_as_they_went_in(store):
 
 def test_a_repeated_menu_and_an_unchanged_page_are_stored_once(store):
     write_store(store, {"http://a.test/": PAGES})
-    assert sql(store, "SELECT sum(json_array_length(links)) FROM blocks") == [(200 + 20,)]
+    assert sum(len(read_links(block)) for (block,) in sql(store, "SELECT links FROM blocks")) == 200 + 20
     assert sql(store, "SELECT count(*) FROM pages") == [(20,)]
+
+
+SAID = """<h1>Fees</h1><p>Due <s>1 May</s> <time datetime="2030-05-09">9 May</time></p><ul><li>Lunch</ul>
+    <h2 id="t">Table</h2><table><caption>In euros</caption><tr><th><th colspan=2>Early<tr><td>Full<td>90<td></table>
+    <script type="application/ld+json">{"name": "\\u7814"}</script><a href="/x" rel="nofollow">x</a>"""
+
+
+def only_fetch(store):
+    [fetch] = store.fetches(store.runs("a.test")[0])
+    return fetch
+
+
+def stored_content(project, markup):
+    with Store(write_store(project.store, {"http://a.test/": {"": markup}})) as store:
+        return store.content(only_fetch(store).page)
+
+
+@pytest.mark.parametrize("markup", [SAID, SAID.replace("Lunch", "Lunch and more. " * 50)])
+def test_what_a_page_says_comes_back_only_on_request(project, markup):
+    assert stored_content(project, markup) == extract_page(markup, "http://a.test/").content
+    [[page]] = [crawl.pages for crawl in read_sites([project.store])]
+    assert page.content is None
+    assert page.links[0].nofollow
+
+
+def test_a_repeated_passage_is_stored_once_and_compressed(project):
+    shared = "<h2>About us</h2><p>" + "We have met every spring since 1990. " * 100
+    write_store(project.store, {"http://a.test/": {f"p{n}": f"<h1>Page {n}</h1>{shared}" for n in range(9)}})
+    [(rows, size)] = sql(project.store, "SELECT count(*), sum(length(body)) FROM passages")
+    assert rows == 1
+    assert size < len(shared) / 10
+
+
+@pytest.mark.parametrize(
+    ("directives", "kept"),
+    [
+        ("noindex", []),
+        ("nosnippet", []),
+        ("max-snippet:0", []),
+        ("unavailable_after: 2001-01-01", []),
+        ("max-snippet:22", ["Students pay…"]),
+        ("max-snippet:500", ["Students pay 1200 euros."]),
+    ],
+)
+def test_what_may_not_be_quoted_is_not_kept_as_passages(project, directives, kept):
+    markup = f'<meta name="robots" content="{directives}"><h1>Fees:</h1><p>Students pay 1200 euros.'
+    assert [passage.text for passage in stored_content(project, markup).passages] == kept
+
+
+def test_a_page_expires_while_it_is_stored(project):
+    write_store(project.store, {"http://a.test/": {"": '<meta name=robots content="unavailable_after: 2999-01-01">A'}})
+    sql(project.store, "UPDATE pages SET fields = replace(fields, '2999-', '1999-')")
+    [crawl] = read_sites([project.store])
+    assert crawl.pages[0].noindex
+
+
+@pytest.mark.parametrize("is_redacted", [False, True])
+def test_a_page_that_is_stored_again_keeps_its_passages_unless_its_text_was_changed(project, is_redacted):
+    content = stored_content(project, SAID)
+    with Store(project.store, create=True) as store:
+        fetch = only_fetch(store)
+        [page] = store.pages([fetch])
+        if is_redacted:
+            page.text = "Fees"
+        store.add(store.start_run(store.listed_sites()[0], 2), fetch, page)
+        assert store.content(only_fetch(store).page) == (None if is_redacted else content)
+
+
+def test_format_1_is_read_untouched_and_migrated_when_written_to(tmp_path):
+    path = shutil.copy(RELEASED / "crawl.sqlite", tmp_path)
+    before = [(crawl.run, crawl.fetches, crawl.pages) for crawl in read_sites([path])]
+    page_id = next(fetch.page for _, fetches, _ in before for fetch in fetches if fetch.page)
+    with Store(path) as store:
+        assert store.content(page_id) is None
+    assert Path(path).read_bytes() == (RELEASED / "crawl.sqlite").read_bytes()
+
+    with Store(path, create=True) as store:
+        assert store.content(page_id) is None
+    assert sql(path, "PRAGMA user_version") == [(2,)]
+    assert [(crawl.run, crawl.fetches, crawl.pages) for crawl in read_sites([path])] == before
+
+    write_store(path, {"http://a.test/": {"": SAID + MENU}})
+    with Store(path) as store:
+        assert store.content(only_fetch(store).page).passages[0].heading.text == "Fees"
 
 
 def test_a_closed_store_is_one_plain_file(store):

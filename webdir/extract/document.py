@@ -1,10 +1,12 @@
 """Parsing a document, and filling in each field of its Page."""
 
-import hashlib
+import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from functools import partial
+from contextlib import suppress
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from typing import Any
 
 from lxml import etree
@@ -14,32 +16,33 @@ from webdir import urls
 from webdir.extract.layout import Layout
 from webdir.extract.links import LinkReader
 from webdir.extract.markup import contains, is_within, label, lines, squeeze
-from webdir.helpers.internals import parse_html
+from webdir.extract.parsing import MAX_NESTING as MAX_NESTING
+from webdir.extract.parsing import clear, digest, parse
+from webdir.extract.passages import read_passages
+from webdir.extract.simplify import simplify, striking_selectors
 from webdir.page import Page
+from webdir.page.content import Content
 from webdir.sites.selectors import compile_selector
 from webdir.text.words import KANA
 
-EXTRACTOR_VERSION = 1
+EXTRACTOR_VERSION = 2
 """Raise it when the same HTML would give another Page: stored pages are then fetched anew."""
 
 MAX_TEXT_LENGTH = 2000
 MAX_HEADINGS = 20
-MAX_NESTING = 512
 MAX_LANGUAGE_TAG_LENGTH = 35
+MAX_JSON_LD_LENGTH = 50_000
+MAX_JSON_LD_NESTING = 30
 
-# libxml2 drops what follows these; browsers carry on.
-_EARLY_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
 _CRUMB_SEPARATOR = re.compile(r"\s*[>»›→＞|]\s*|(?:^|\s)/(?:\s|$)")
 _KANA = re.compile(f"[{KANA}]")
-_TOO_DEEP = etree.XPath("/*" * (MAX_NESTING + 1))
-_STYLE_TAG = re.compile(r"</?(?:b|big|center|em|font|i|small|span|strong|tt|u)(?=[\s>])[^<>]*+>", re.IGNORECASE)
-_SCRIPT_OR_STYLE = re.compile(r"<(script|style)\b(?:[^<]++|<(?!/\1))*+(?:</\1\s*>)?", re.IGNORECASE)
+_MAX_SNIPPET = re.compile(r"max-snippet\s*:\s*([0-9]{1,9})", re.IGNORECASE)
+# A comma ends the date, unless it follows the day of the week.
+_UNAVAILABLE_AFTER = re.compile(r"unavailable_after\s*:\s*((?:[a-z]+,)?[^,;]+)", re.IGNORECASE)
 _NEVER_SHOWN = ("script", "style", "template", "noframes", "noembed", etree.Comment, etree.ProcessingInstruction)
 _KINDS = {tag: tag for tag in ("base", "iframe", "input", "link", "main", "meta", "title")}
 _KINDS |= dict.fromkeys(("h1", "h2", "h3", "h4"), "heading")
 
-# A Selector's parser is slower: it indexes every id, and runs Python code for each element that is touched.
-_Parser: Any = partial(etree.HTMLParser, collect_ids=False)
 _Found = dict[str, list[Element]]
 
 
@@ -57,10 +60,12 @@ def extract_page(
     `encoding` is the one that the page came in, and so the one in which its queries are sent. `is_inside` tells
     links within the site from external ones; by default the site is the page's host.
     """
-    root, too_deep = _parse(_EARLY_END.sub("", html))
+    root, too_deep = parse(html)
     page = Page(url=url, site=site, size=len(html), has_scripts=contains(root, "script"))
-    ignored = sum(_clear(compile_selector(selector)(root)) for selector in ignore)
-    digest = _digest(etree.tostring(root, encoding="unicode") if ignored else html)
+    ignored = sum(clear(compile_selector(selector)(root)) for selector in ignore)
+    content_hash = digest(etree.tostring(root, encoding="unicode") if ignored else html)
+    json_ld = _json_ld(root)
+    struck_selectors = striking_selectors(root)
     etree.strip_elements(root, *_NEVER_SHOWN, with_tail=False)
 
     found = _gather(root)
@@ -73,48 +78,81 @@ def extract_page(
     layout = Layout(root)
     page.links = reader.links(root, layout)
     page.skipped = dict(reader.skipped + Counter(nesting=too_deep))
-    page.content_hash = digest if _has_text(root) else ""
+    page.content_hash = content_hash if _has_text(root) else ""
     page.has_login = any(field.get("type", "").lower() == "password" for field in _in_body(found["input"], layout))
     page.breadcrumbs = _breadcrumbs(layout)
     page.headings = _headings(found, layout)
     page.text = _main_text(root, found, layout)
     page.language = _language(root, page.text)
+
+    # This comes last, since it takes the tree apart.
+    content = _content(root, page, layout, struck_selectors, reader.contact_links)
+    content.json_ld = json_ld
+    page.content = content
     return page
 
 
 def obey_robots(page: Page, directives: str) -> None:
-    """Apply the content of a robots meta tag or `X-Robots-Tag` header."""
+    """Apply the content of a robots meta tag or `X-Robots-Tag` header. Where they differ, the strictest holds."""
     # In `max-image-preview: none`, "none" is a value and no directive.
     without_values = re.sub(r"max-[\w-]+\s*:\s*\w+", "", directives.lower())
-    words = set(re.split(r"[\s,]+", without_values))
+    words = set(re.split(r"[\s,;]+", without_values))
     page.noindex |= not words.isdisjoint({"noindex", "none"})
     page.nofollow |= not words.isdisjoint({"nofollow", "none"})
 
+    # `max-snippet: -1` sets no limit, and the pattern does not match it.
+    limits = [int(length) for length in _MAX_SNIPPET.findall(directives)]
+    if "nosnippet" in words:
+        limits.append(0)
+    if page.max_snippet is not None:
+        limits.append(page.max_snippet)
+    page.max_snippet = min(limits, default=None)
 
-def _parse(html: str) -> tuple[Element, int]:
-    """The tree, and how many of its branches were cut for their depth."""
-    root = parse_html(html, _Parser)
-    if not _TOO_DEEP(root):
-        return root, 0
-    # A long page that opens a <font> on each line and closes none is deep only by accident.
-    root = parse_html(_STYLE_TAG.sub("", html), _Parser)
-    return root, _clear(_TOO_DEEP(root))
-
-
-def _clear(found: object) -> int:
-    """Empty the elements that an XPath found, and count them. An XPath may also give a number or strings."""
-    if not isinstance(found, list):
-        return 0
-    elements = [element for element in found if isinstance(element, Element)]
-    for element in elements:
-        element.clear(keep_tail=True)
-    return len(elements)
+    moments = [page.unavailable_after, *map(_moment, _UNAVAILABLE_AFTER.findall(directives))]
+    page.unavailable_after = min(filter(None, moments), default="")
+    page.noindex |= page.has_expired()
 
 
-def _digest(markup: str) -> str:
-    """A hash of the markup. Scripts and styles are left out, since they hold tokens that differ on each request."""
-    steady = _SCRIPT_OR_STYLE.sub("", markup).encode(errors="replace")
-    return hashlib.sha1(steady, usedforsecurity=False).hexdigest()  # the quickest that hashlib has
+def _moment(written: str) -> str:
+    """A date in the form of ISO 8601, RFC 822 or RFC 850 as ISO 8601 in UTC, or nothing if it cannot be read."""
+    written = written.strip()
+    with_time = written if ":" in written else f"{written} 00:00"
+    for read, text in ((datetime.fromisoformat, written), (parsedate_to_datetime, with_time)):
+        with suppress(ValueError, OverflowError):
+            moment = read(text)
+            return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC).isoformat(timespec="seconds")
+    return ""
+
+
+def _json_ld(root: Element) -> list[Any]:
+    values = []
+    room = MAX_JSON_LD_LENGTH
+    for script in root.iter("script"):
+        is_json_ld = script.get("type", "").strip().lower().startswith("application/ld+json")
+        if not is_json_ld or not script.text or len(script.text) > room:
+            continue
+        room -= len(script.text)
+        # Search engines skip a script that is not JSON too. Line breaks within strings are common, and harmless.
+        with suppress(ValueError, RecursionError):
+            value = json.loads(script.text, strict=False)
+            if _nests_within(value, MAX_JSON_LD_NESTING):
+                values.append(value)
+    return values
+
+
+def _nests_within(value: object, depth: int) -> bool:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if not isinstance(value, list):
+        return True
+    return depth > 0 and all(_nests_within(inner, depth - 1) for inner in value)
+
+
+def _content(root: Element, page: Page, layout: Layout, struck: list[str], contact_links: list[Element]) -> Content:
+    with_contact = {ancestor for link in contact_links for ancestor in link.iterancestors()}
+    clear([element for element in layout.mere_navigation() if element not in with_contact])
+    simplify(root, struck, contact_links)
+    return read_passages(root, layout, {link.text for link in page.links})
 
 
 def _gather(root: Element) -> _Found:

@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 from lxml.etree import _Element as Element
 
-from webdir.extract.markup import HEADINGS, all_text, contains, label, squeeze
+from webdir.extract.markup import HEADINGS, all_text, contains, is_within, label, squeeze, text_length
 from webdir.helpers.conventions import MARKUP
 from webdir.page import Region
+from webdir.page.content import Area
 
 MAX_MENU_DEPTH = 6
 MAX_MENU_LABEL_LENGTH = 60
 MAX_BREADCRUMB_LENGTH = 400
+MIN_TEXT_IN_MENU = 8
 
 _NAMED_REGIONS: list[tuple[Region, re.Pattern[str]]] = [
     ("breadcrumb", re.compile(MARKUP["breadcrumb"])),
@@ -25,6 +27,7 @@ _ROLES: dict[str, Region] = {
     **dict.fromkeys(("footer", "contentinfo"), "footer"),
 }
 _MENU_HEADING = re.compile(MARKUP["menu_heading"])
+_SIDEBAR = re.compile(MARKUP["sidebar"])
 _DROP_DOWN = re.compile(MARKUP["drop_down"])
 _LISTS = frozenset({"ul", "ol", "dl", "menu"})
 _GROUPS = _LISTS | {"div", "nav", "dd", "section"}
@@ -46,10 +49,11 @@ class Layout:
         self._places = dict.fromkeys([None, root, *root.iterchildren("body")], Place())
         self._headings: dict[Element, str] = {}
         self._lists = 0
+        self._unlinked_lengths: dict[Element, int] = {}
 
     @cached_property
     def _page_length(self) -> int:
-        return _text_length(self._root)
+        return text_length(self._root)
 
     def place_of(self, element: Element) -> Place:
         # Climb to the nearest ancestor whose place is known, and then work out those on the way back down.
@@ -101,17 +105,45 @@ class Layout:
         region = _named_region(element)
         if not region:
             return None
-        length = _text_length(element)
+        length = text_length(element)
         if region == "breadcrumb":
             return region if length < MAX_BREADCRUMB_LENGTH else None
-        linked = sum(map(_text_length, element.iter("a")))
-        unlinked = length - linked
-        is_most_of_page = unlinked > 200 and unlinked > self._page_length * 0.6
-        if is_most_of_page or next(element.iterdescendants("main"), None) is not None:
+        linked = sum(map(text_length, element.iter("a")))
+        unlinked = self._unlinked_lengths[element] = length - linked
+        if self._wraps_page(element, unlinked):
             return None
         if region == "footer" or element.tag == "nav":
             return region
         return region if linked >= unlinked else None
+
+    def _wraps_page(self, element: Element, length: int) -> bool:
+        is_most_of_page = length > 200 and length > self._page_length * 0.6
+        return is_most_of_page or next(element.iterdescendants("main"), None) is not None
+
+    def mere_navigation(self) -> list[Element]:
+        """The breadcrumbs, and the menus that have next to no text beside their links."""
+        found = []
+        for element, region in self.chrome.items():
+            has_only_links = region == "menu" and self._unlinked_lengths[element] < MIN_TEXT_IN_MENU
+            if region == "breadcrumb" or (has_only_links and not _is_article_header(element)):
+                found.append(element)
+        return found
+
+    def area_of(self, element: Element) -> Area | None:
+        """The area that begins with this element of the body, if one does. Ask only once all links are placed."""
+        get = element.get
+        named = _area_named(str(element.tag), get("role"), get("class"), get("id"))
+        if named == "sidebar":
+            wraps_content = contains(element, "h1") or self._wraps_page(element, text_length(element))
+            if element in self.chrome or not wraps_content:
+                return "sidebar"
+        region = self.chrome.get(element)
+        if region == "menu":
+            return None if _is_article_header(element) else "menu"
+        # A footer without links is not among the chrome.
+        if region == "footer" or (named == "footer" and self._region(element)):
+            return "footer"
+        return None
 
     def _heading_above(self, element: Element) -> str:
         """The heading in force in a flat menu, where headings and links are siblings."""
@@ -158,10 +190,17 @@ def _is_arrow_beside_link(element: Element) -> bool:
     return before is not None and before.tag == "a"
 
 
-def _text_length(element: Element) -> int:
-    """The length of the text without its spaces. Counting those is several times quicker than splitting at them."""
-    text = all_text(element)
-    return 0 if text.isspace() else len(text) - sum(map(text.count, " \n\r\t\xa0\u3000"))
+def _is_article_header(element: Element) -> bool:
+    """An article's title and date are often links, which makes its header look like a menu."""
+    return element.tag == "header" and is_within(element, "article")
+
+
+@lru_cache(maxsize=1 << 12)
+def _area_named(tag: str, role: str | None, classes: str | None, id_: str | None) -> Area | None:
+    if _region_named(tag, role, classes, id_) == "footer":
+        return "footer"
+    is_sidebar = tag == "aside" or role == "complementary" or _SIDEBAR.search(f"{classes} {id_}".lower())
+    return "sidebar" if is_sidebar else None
 
 
 def _named_region(element: Element) -> Region | None:

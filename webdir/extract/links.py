@@ -5,12 +5,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
+from urllib.parse import unquote
 
+from lxml import etree
 from lxml.etree import _Element as Element
 
 from webdir import urls
 from webdir.extract.layout import Layout
 from webdir.extract.markup import MAX_LABEL_LENGTH, all_text, is_within, label, squeeze
+from webdir.extract.parsing import elements_of
+from webdir.extract.scripted import handler_target, option_target
 from webdir.page import Link, LinkKind
 
 MAX_LINKS = 50_000
@@ -18,10 +22,17 @@ MAX_ANCHOR_LENGTH = 10_000
 REDIRECT_SECONDS = 10
 """A meta refresh that waits longer leaves time to read the page, so it is an ordinary link."""
 
+# The "shared declarative refresh steps" of the HTML standard.
 _REFRESH = re.compile(
-    r"""\s*(?P<seconds>\d{1,9})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(?P<quote>["']?)(?P<url>.+?)(?P=quote)?\s*$""",
-    re.IGNORECASE | re.DOTALL,
+    r"""\s* (?: (?P<seconds>[0-9]++) | (?=\.) ) [0-9.]*+
+        (?=[;,\s]) \s*+ [;,]?+ \s*+
+        (?: url \s*+ = \s*+ )?+
+        (?: '(?P<single_quoted>[^']*) | "(?P<double_quoted>[^"]*) | (?P<bare>.*) )
+    """,
+    re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
+_LINK_TAGS = ("a", "area", "frame", "iframe", "meta", "option")
+_WITH_HANDLER = etree.XPath("descendant::*/@onclick/..")
 
 
 class _Target(NamedTuple):
@@ -38,6 +49,9 @@ class LinkReader:
         self._folder = self._base.partition("?")[0].rpartition("/")[0] + "/"
         self._targets: dict[str, _Target | None] = {}
         self.skipped: Counter[str] = Counter()
+        self.contact_links: list[Element] = []
+        """The `tel:` and `mailto:` links that were met. They lead to no page, but are a part of what this one says."""
+        self._with_handler: set[Element] = set()
 
     def resolve(self, href: str) -> str | None:
         # Most links resolve alike from every page of a folder, which lets the cache answer.
@@ -46,26 +60,56 @@ class LinkReader:
         return urls.resolve(self._base if needs_page else self._folder, href, self._encoding)
 
     def links(self, root: Element, layout: Layout) -> list[Link]:
-        elements = root.iter("a", "area", "frame", "iframe", "meta")
+        self._with_handler = set(elements_of(_WITH_HANDLER(root)))
+        # A tag such as <o:p> cannot be asked for by name.
+        further_tags = {str(element.tag) for element in self._with_handler if str(element.tag).isalnum()}
+        elements = root.iter(*_LINK_TAGS, *further_tags)
         links = list(islice(self._links(elements, layout), MAX_LINKS))
         # What is left of the iterator lay past the limit.
-        self.skipped["links per page"] = sum(element.tag != "meta" for element in elements)
+        self.skipped["links per page"] = sum(element.tag in ("a", "area", "frame", "iframe") for element in elements)
         return links
 
     def _links(self, elements: Iterator[Element], layout: Layout) -> Iterator[Link]:
         for element in elements:
             tag = element.tag
-            if tag == "meta":
+            if tag in ("a", "area"):
+                link = self._anchor(element, layout)
+            elif tag == "meta":
                 link = self._refresh(element)
             elif tag in ("frame", "iframe"):
                 link = self._frame(element)
+            elif tag == "option":
+                link = self._labelled(option_target(element), element, layout)
             else:
-                link = self._anchor(element, layout)
+                link = self._scripted(element, layout)
             if link:
                 yield link
 
     def _anchor(self, element: Element, layout: Layout) -> Link | None:
-        link = self._link(element.get("href"), "page")
+        href = element.get("href")
+        link = self._labelled(href, element, layout)
+        if not link and href:
+            scheme, _, rest = href.strip().partition(":")
+            if scheme.lower() in ("tel", "mailto"):
+                self.contact_links.append(element)
+            elif scheme.lower() == "javascript":
+                link = self._labelled(handler_target(unquote(rest)), element, layout)
+        link = link or self._scripted(element, layout)
+        relations = element.get("rel")
+        if link and relations:
+            link.nofollow = "nofollow" in relations.lower().replace(",", " ").split()
+        return link
+
+    def _scripted(self, element: Element, layout: Layout) -> Link | None:
+        if element not in self._with_handler:
+            return None
+        link = self._labelled(handler_target(element.get("onclick", "")), element, layout)
+        if link and element.tag == "input":
+            link.text = link.text or squeeze(element.get("value"))
+        return link
+
+    def _labelled(self, href: str | None, element: Element, layout: Layout) -> Link | None:
+        link = self._link(href, "page")
         if not link:
             return None
         link.region, link.menu, link.html_list = layout.place_of(element)
@@ -88,8 +132,9 @@ class LinkReader:
         match = _REFRESH.match(meta.get("content", "")[: urls.MAX_URL_LENGTH])
         if not match:
             return None
-        link = self._link(match["url"], "page")
-        if link and link.kind in ("page", "external") and int(match["seconds"]) <= REDIRECT_SECONDS:
+        address = match["single_quoted"] or match["double_quoted"] or match["bare"]
+        link = self._link(address or None, "page")
+        if link and link.kind in ("page", "external") and float(match["seconds"] or 0) <= REDIRECT_SECONDS:
             link.kind = "refresh"
         return link
 

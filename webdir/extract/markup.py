@@ -13,14 +13,14 @@ from webdir.helpers.conventions import MARKUP
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 MAX_LABEL_LENGTH = 300
 
-_LINE_BREAKS = block_tags.union(
+LINE_BREAKS = block_tags.union(
     ("br", "article", "aside", "figure", "footer", "header", "main", "nav", "section", "summary")
 )
 # NUL never survives parsing, so it cannot be mistaken for a line break of the source.
 _END_OF_BLOCK = "\0"
 _CELLS = frozenset({"td", "th"})
 _TEXTLESS = frozenset({"svg", "select"})
-_NOT_PLAIN = _LINE_BREAKS | _CELLS | _TEXTLESS
+_NOT_PLAIN = LINE_BREAKS | _CELLS | _TEXTLESS
 _UNSEEN = re.compile(MARKUP["unseen"])
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]")
 
@@ -33,6 +33,12 @@ def squeeze(text: str | None, limit: int = MAX_LABEL_LENGTH) -> str:
 
 def all_text(element: Element) -> str:
     return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+
+
+def text_length(element: Element) -> int:
+    """The length of the text without its spaces. Counting those is several times quicker than splitting at them."""
+    text = all_text(element) if len(element) else element.text
+    return 0 if not text or text.isspace() else len(text) - sum(map(text.count, " \n\r\t\xa0\u3000"))
 
 
 def contains(element: Element, tag: str) -> bool:
@@ -88,7 +94,7 @@ def _pieces(root: Element, skipped: Container[Element]) -> Iterator[str]:
         tag = element.tag
         if tag in _CELLS:
             yield " "
-        elif tag in _LINE_BREAKS:
+        elif tag in LINE_BREAKS:
             yield _END_OF_BLOCK
         if event == "end":
             if element.tail and element is not root:

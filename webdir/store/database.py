@@ -3,6 +3,7 @@
 import hashlib
 import json
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, fields
@@ -12,25 +13,28 @@ from itertools import chain
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, Self
-from zlib import crc32
 
 from filelock import FileLock, Timeout
 
 from webdir.errors import WebdirError
-from webdir.page import Link, Page
+from webdir.page import Page
+from webdir.page.content import Content
 from webdir.sites.site import Site
+from webdir.store import encoding
+from webdir.store.encoding import to_json
 from webdir.store.records import Fetch, StoredRun, now
 
-FORMAT = 1
+FORMAT = 2
 APPLICATION_ID = int.from_bytes(b"wdir")
-MEAN_BLOCK_LENGTH = 16
+MIN_SHARED_BODY_LENGTH = 200
+"""A shorter passage takes less room in its page's compressed outline than a row of its own would."""
+IDS_PER_QUERY = 900
+SQLITE_FOR_FORMAT_1 = (3, 37)
 
 _FETCH_COLUMNS = [field.name for field in fields(Fetch)]
 _PAGE_FIELDS = [field.name for field in fields(Page) if field.name not in ("links", "categories")]
 _ADD_FETCH = f"REPLACE INTO fetches (run, {', '.join(_FETCH_COLUMNS)}) VALUES (?{', ?' * len(_FETCH_COLUMNS)})"
 _fetch_row = attrgetter(*_FETCH_COLUMNS)
-_link_row = attrgetter("url", "text", "kind", "region", "menu", "html_list")
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def is_store(path: Path | str) -> bool:
@@ -76,16 +80,25 @@ class Store:
             self._db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
 
     def _check_format(self, create: bool) -> None:
+        """A store that is opened for writing is brought up to this format. One that is only read stays as it is."""
         [(application,)] = self._rows("PRAGMA application_id")
-        [(version,)] = self._rows("PRAGMA user_version")
-        if create and not self._rows("SELECT 1 FROM sqlite_schema"):
-            schema = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
-            marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};"
-            self._db.executescript(f"BEGIN; {schema} {marks} COMMIT;")
+        [(self._format,)] = self._rows("PRAGMA user_version")
+        if create and not self._rows("SELECT 1 FROM sqlite_master"):
+            self._apply("schema.sql")
         elif application != APPLICATION_ID:
             raise WebdirError(f"{self.path} is not a webdir store")
-        elif version > FORMAT:
-            raise WebdirError(f"{self.path} has format {version}, and this webdir reads up to {FORMAT}: upgrade it")
+        elif self._format > FORMAT:
+            raise WebdirError(
+                f"{self.path} has format {self._format}, and this webdir reads up to {FORMAT}: upgrade it"
+            )
+        elif create and self._format == 1:
+            self._apply("from_format_1.sql")
+
+    def _apply(self, script_name: str) -> None:
+        script = files(__package__).joinpath(script_name).read_text(encoding="utf-8")
+        marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};"
+        self._db.executescript(f"BEGIN; {script} {marks} COMMIT;")
+        self._format = FORMAT
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -96,14 +109,14 @@ class Store:
             raise WebdirError(f"the store {self.path} is locked: another crawl is writing to it") from error
         except (sqlite3.Error, OSError) as error:
             self._block_id.cache_clear()  # it may hold ids from the transaction that was rolled back
-            raise WebdirError(f"cannot use the store {self.path}: {error}") from error
+            raise WebdirError(f"cannot use the store {self.path}: {_cause(error)}") from error
 
     @contextmanager
     def _decoding(self) -> Iterator[None]:
         """SQLite notices damage to its own structure, but not to the text of a row."""
         try:
             yield
-        except (ValueError, TypeError, KeyError, AttributeError) as error:
+        except (ValueError, TypeError, KeyError, AttributeError, zlib.error) as error:
             raise WebdirError(f"cannot use the store {self.path}: a row is damaged ({error})") from error
 
     def _rows(self, query: str, *parameters: object) -> list[Any]:
@@ -112,7 +125,7 @@ class Store:
 
     def list_sites(self, sites: Iterable[Site], *, keep_others: bool = False) -> None:
         """Make these the sites to publish. One that is taken off the list keeps its data."""
-        rows = [(site.id, _encode(asdict(site))) for site in sites]
+        rows = [(site.id, to_json(asdict(site))) for site in sites]
         with self._explained(), self._db:
             if not keep_others:
                 self._db.execute("UPDATE sites SET listed = 0")
@@ -125,8 +138,8 @@ class Store:
     def start_run(self, site: Site, extractor: int, started: str | None = None) -> StoredRun:
         run = StoredRun(0, site, extractor, started or now())
         with self._explained(), self._db:
-            query = "INSERT INTO runs (site, config, extractor, started) VALUES (?, ?, ?, ?) RETURNING id"
-            [(run.id,)] = self._rows(query, site.id, _encode(asdict(site)), extractor, run.started)
+            query = "INSERT INTO runs (site, config, extractor, started) VALUES (?, ?, ?, ?)"
+            run.id = self._db.execute(query, (site.id, to_json(asdict(site)), extractor, run.started)).lastrowid or 0
         return run
 
     def save_runs(self, runs: Iterable[StoredRun]) -> None:
@@ -145,9 +158,7 @@ class Store:
         """Record a fetch and its page, both or neither."""
         with self._explained(), self._db:
             if page:
-                blocks = _encode([self._block_id(block) for block in _blocks(page.links)])
-                values = _encode({name: getattr(page, name) for name in _PAGE_FIELDS})
-                fetch.page = self._intern("pages", values, blocks)
+                fetch.page = self._store_page(page, fetch.page)
                 fetch.content_hash = page.content_hash
             self._db.execute(_ADD_FETCH, (run.id, *_fetch_row(fetch)))
 
@@ -155,15 +166,44 @@ class Store:
         with self._explained(), self._db:
             self._db.executemany("DELETE FROM fetches WHERE run = ? AND url = ?", [(run.id, url) for url in urls])
 
-    def _store_block(self, block: tuple[Any, ...]) -> int:
-        return self._intern("blocks", _encode(block))
+    def _store_page(self, page: Page, earlier_id: int | None) -> int:
+        if page.content is None and earlier_id is not None:
+            # The page was read from this store, after a 304 or to stand in for a failed fetch.
+            [earlier] = self.pages_without_links([earlier_id])
+            if page.text == earlier.text:
+                page.content = self.content(earlier_id)
+        values = to_json({name: getattr(page, name) for name in _PAGE_FIELDS})
+        blocks = to_json([self._block_id(block) for block in encoding.link_blocks(page.links)])
+        outline = self._store_passages(page.quotable_content())
+        digest = _digest(values + blocks + (outline or ""))
+        if known := self._id_of("pages", digest):
+            return known
+        return self._insert("pages", digest, values, blocks, outline and encoding.compress(outline))
 
-    def _intern(self, table: str, *values: str) -> int:
-        """The id of the row with these values, which is added if the table does not have it yet."""
-        digest = hashlib.blake2b("".join(values).encode(), digest_size=16).digest()
-        known = self._db.execute(f"SELECT id FROM {table} WHERE digest = ?", (digest,)).fetchone()
-        if known:
-            return int(known[0])
+    def _store_passages(self, content: Content | None) -> str | None:
+        """Store the passages' bodies, and return the outline that refers to them."""
+        if content is None:
+            return None
+        bodies: list[int | str] = []
+        for passage in content.passages:
+            body = encoding.write_blocks(passage.blocks)
+            if len(body) < MIN_SHARED_BODY_LENGTH:
+                bodies.append(body)
+                continue
+            digest = _digest(body)
+            bodies.append(self._id_of("passages", digest) or self._insert("passages", digest, encoding.compress(body)))
+        return encoding.write_outline(content, bodies)
+
+    def _store_block(self, block: tuple[Any, ...]) -> int:
+        links = to_json(block)
+        digest = _digest(links)
+        return self._id_of("blocks", digest) or self._insert("blocks", digest, encoding.packed(links))
+
+    def _id_of(self, table: str, digest: bytes) -> int | None:
+        row = self._db.execute(f"SELECT id FROM {table} WHERE digest = ?", (digest,)).fetchone()
+        return int(row[0]) if row else None
+
+    def _insert(self, table: str, digest: bytes, *values: object) -> int:
         insert = f"INSERT INTO {table} VALUES (NULL, ?{', ?' * len(values)})"
         return self._db.execute(insert, (digest, *values)).lastrowid or 0
 
@@ -184,27 +224,59 @@ class Store:
     def pages_without_links(self, ids: Sequence[int]) -> list[Page]:
         """The pages with these ids, in this order. Leaving the links out makes this several times quicker."""
         with self._decoding():
-            pages = {page_id: Page(**json.loads(values)) for page_id, values in self._by_id("pages", "fields", ids)}
+            pages = {page_id: _page(values) for page_id, values in self._by_id("pages", "fields", ids)}
             return [pages[page_id] for page_id in ids]
+
+    def content(self, page_id: int) -> Content | None:
+        """All that the page says and allows to be quoted. None for a page that was stored in format 1."""
+        with self._decoding():
+            outline = self._outline(page_id)
+            if outline is None:
+                return None
+            bodies = self._by_id("passages", "body", set(encoding.body_ids(outline)))
+            return encoding.read_content(outline, dict(bodies))
+
+    def _outline(self, page_id: int) -> Any:
+        if self._format == 1:
+            return None
+        [(outline,)] = self._rows("SELECT outline FROM pages WHERE id = ?", page_id)
+        return None if outline is None else encoding.decompress(outline)
 
     def _pages(self, ids: list[int]) -> list[Page]:
         pages: dict[int, Page] = {}
         block_ids: dict[int, list[int]] = {}
         for page_id, values, blocks in self._by_id("pages", "fields, blocks", ids):
-            pages[page_id] = Page(**json.loads(values))
+            pages[page_id] = _page(values)
             block_ids[page_id] = json.loads(blocks)
 
         # Each block is decoded once, so pages that repeat a menu share its Link objects.
         wanted = set(chain.from_iterable(block_ids.values()))
-        links = {block_id: _links(block) for block_id, block in self._by_id("blocks", "links", wanted)}
+        links = {block_id: encoding.read_links(block) for block_id, block in self._by_id("blocks", "links", wanted)}
         for page_id, page in pages.items():
             for block_id in block_ids[page_id]:
                 page.links += links[block_id]
         return [pages[page_id] for page_id in ids]
 
     def _by_id(self, table: str, columns: str, ids: Iterable[int]) -> list[Any]:
-        query = f"SELECT id, {columns} FROM {table} WHERE id IN (SELECT value FROM json_each(?))"
-        return self._rows(query, _encode(list(ids)))
+        wanted = list(ids)
+        rows = []
+        for start in range(0, len(wanted), IDS_PER_QUERY):
+            some = wanted[start : start + IDS_PER_QUERY]
+            rows += self._rows(f"SELECT id, {columns} FROM {table} WHERE id IN ({', '.join('?' * len(some))})", *some)
+        return rows
+
+
+def _digest(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=16).digest()
+
+
+def _cause(error: Exception) -> str:
+    if "STRICT" in str(error) and sqlite3.sqlite_version_info < SQLITE_FOR_FORMAT_1:
+        return (
+            f"it was begun in format 1, which needs SQLite 3.37, and this Python has {sqlite3.sqlite_version}. "
+            "Use a newer one, or crawl into a new store"
+        )
+    return str(error)
 
 
 def _site(config: str) -> Site:
@@ -215,24 +287,7 @@ def _site(config: str) -> Site:
     return Site(**values)
 
 
-def _links(block: str) -> list[Link]:
-    rows = json.loads(block)
-    return [Link(url, text, kind, region, tuple(menu), html_list) for url, text, kind, region, menu, html_list in rows]
-
-
-def _blocks(links: Iterable[Link]) -> Iterator[tuple[Any, ...]]:
-    """Runs of links, cut where the region changes and at URLs chosen by their hash.
-
-    So a menu is cut alike on every page, even where it is not marked as one or differs in the current item.
-    """
-    block: list[Any] = []
-    region = None
-    for link in links:
-        starts_block = link.region != region or crc32(link.url.encode()) % MEAN_BLOCK_LENGTH == 0
-        if block and starts_block:
-            yield tuple(block)
-            block = []
-        block.append(_link_row(link))
-        region = link.region
-    if block:
-        yield tuple(block)
+def _page(values: str) -> Page:
+    page = Page(**json.loads(values))
+    page.noindex |= page.has_expired()
+    return page

@@ -1,10 +1,10 @@
--- Format 1. The store holds what was observed; the build derives the rest.
+-- Format 2. The store holds what was observed; the build derives the rest.
 
 CREATE TABLE sites (
     id      TEXT PRIMARY KEY,
     config  TEXT NOT NULL,      -- JSON: the site as it was last listed
     listed  INTEGER NOT NULL    -- 0 once it is taken off the list; its runs stay
-) STRICT;
+);
 
 CREATE TABLE runs (
     id         INTEGER PRIMARY KEY,
@@ -16,7 +16,7 @@ CREATE TABLE runs (
     outcome    TEXT,            -- complete, limit, down, blocked or moved; NULL while the site is being crawled
     note       TEXT NOT NULL DEFAULT '',
     closed     INTEGER NOT NULL DEFAULT 0   -- 1 once its job has ended; until then the same command resumes it
-) STRICT;
+);
 CREATE INDEX runs_by_site ON runs (site);
 
 CREATE TABLE fetches (
@@ -31,18 +31,26 @@ CREATE TABLE fetches (
     error          TEXT NOT NULL,
     page           INTEGER REFERENCES pages,
     PRIMARY KEY (run, url)
-) STRICT, WITHOUT ROWID;
+) WITHOUT ROWID;
 
--- Pages and blocks are stored once for each content, so a run that finds nothing new adds only its fetches.
+-- Pages, blocks and passages are stored once for each content, so a run that finds nothing new adds only its fetches.
 CREATE TABLE pages (
     id      INTEGER PRIMARY KEY,
     digest  BLOB NOT NULL UNIQUE,
     fields  TEXT NOT NULL,      -- JSON: the Page without its links
-    blocks  TEXT NOT NULL       -- JSON: the ids of its blocks, in order
-) STRICT;
+    blocks  TEXT NOT NULL,      -- JSON: the ids of its blocks, in order
+    outline BLOB                -- JSON, compressed by zlib: its headings and JSON-LD; NULL for a page from format 1
+);
 
 CREATE TABLE blocks (
     id      INTEGER PRIMARY KEY,
     digest  BLOB NOT NULL UNIQUE,
-    links   TEXT NOT NULL       -- JSON: consecutive links, each [url, text, kind, region, menu, html_list]
-) STRICT;
+    links   BLOB NOT NULL       -- JSON: consecutive links, each [url, text, kind, region, menu, html_list],
+                                -- and then true if it is nofollow. A long block is compressed by zlib
+);
+
+CREATE TABLE passages (
+    id      INTEGER PRIMARY KEY,
+    digest  BLOB NOT NULL UNIQUE,
+    body    BLOB NOT NULL       -- JSON, compressed by zlib: the lines and tables under one heading
+);

@@ -1,7 +1,10 @@
 """What the crawl collects: the Page item and its links."""
 
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Literal
+
+from webdir.page.content import Content
 
 Region = Literal["menu", "footer", "breadcrumb", "body"]
 LinkKind = Literal["page", "frame", "refresh", "document", "external", "section"]
@@ -28,8 +31,11 @@ class Link:
     """None where the answer needs the whole folder, which only the build knows."""
     categories: dict[str, str | None] | None = None
 
+    nofollow: bool = False
+    """Whether it has `rel=nofollow`."""
 
-@dataclass(slots=True)
+
+@dataclass
 class Page:
     url: str
     site: str
@@ -54,6 +60,43 @@ class Page:
     """How much of the page was past a limit, by the limit's name."""
     links: list[Link] = field(default_factory=list, repr=False)
     categories: dict[str, str | None] = field(default_factory=dict)
+    max_snippet: int | None = None
+    """How many of its characters may be quoted, if it sets a limit. `nosnippet` is 0."""
+    unavailable_after: str = ""
+    """The moment, in ISO 8601 and UTC, from which it counts as `noindex`."""
+
+    def __post_init__(self) -> None:
+        self.content = None
+
+    @property
+    def content(self) -> Content | None:
+        """All that it says. This is no field, so feeds leave it out, and the store gives it only on request.
+
+        It is withdrawn when `text` changes, or what a user's pipeline takes out of the text would still be published.
+        """
+        return self._content if self.text == self._text_of_content else None
+
+    @content.setter
+    def content(self, content: Content | None) -> None:
+        self._content, self._text_of_content = content, self.text
+
+    def has_expired(self) -> bool:
+        return bool(self.unavailable_after) and datetime.fromisoformat(self.unavailable_after) <= datetime.now(UTC)
+
+    def quotable(self, text: str) -> str:
+        """As much of its text or description as the page allows to be shown elsewhere, cut between words."""
+        if self.max_snippet is None or len(text) <= self.max_snippet:
+            return text
+        end = text.rfind(" ", 0, self.max_snippet)
+        return text[:end] + "…" if end > 0 else ""
+
+    def quotable_content(self) -> Content | None:
+        """As much of `content` as the page allows to be shown elsewhere."""
+        if self.noindex or self.max_snippet == 0:
+            return Content()
+        if self.content is None or self.max_snippet is None:
+            return self.content
+        return self.content.limited_to(self.max_snippet)
 
     def forwards_to(self) -> str | None:
         """Where a meta refresh sends visitors, if the page has too little text to be there for anything else."""
