@@ -7,6 +7,7 @@ from typing import Self
 
 from webdir.analysis.summary import PageSummary, SiteSummary
 from webdir.page import Page
+from webdir.page.content import Content
 from webdir.store.database import Store
 
 
@@ -30,6 +31,10 @@ class PageReader:
             return {}
         stored = self._store(site.store).pages_without_links([page.stored_id for page in wanted])
         return dict(zip(wanted, stored, strict=True))
+
+    def content(self, site: SiteSummary, page: PageSummary) -> Content | None:
+        """All that the page says and allows to be quoted. None where only its `text` was stored, as in format 1."""
+        return self._store(site.store).content(page.stored_id) if site.store else None
 
     def _store(self, path: Path) -> Store:
         if path not in self._stores:
