@@ -76,7 +76,7 @@ def test_sizes(records, cell, size):
     [
         (f"{A}\nno url here\n{B}\n", "line 2: not a web address"),
         (f"{A}\nexample.org/{'a' * 9000}\n{B}\n", "line 2: a URL is longer"),
-        (f"{A}\nexample.org/é\n{B}\n".encode("latin-1"), "line 2: not Unicode text"),
+        (json.dumps([A, "example.org/\ud800", B]), "hit 2: not Unicode text"),
         (f'url,title\n{A},a\nexample.org,"open\n{B},b\n', "line 3: not valid CSV"),
         (f"url,title\n{A},a\nexample.org/a,b,c\n{B},b\n", "line 3: more cells"),
         (f"url,title\n{A},a\n,lost\n{B},b\n", "line 3: no URL"),
@@ -185,8 +185,11 @@ def test_summary(webdir):
 @pytest.mark.parametrize(
     ("mode", "headings"),
     [
-        ("waterfall", "h2:people-list h2:commercial h2:archive h2:undecided"),
-        ("separate", "h2:people-list h3:academic h2:undecided h3:commercial h3:undecided h4:archive h4:undecided"),
+        ("waterfall", "h2:People h2:Commercial h2:Archive h2:No category"),
+        (
+            "separate",
+            "h2:People h3:Academic h2:Type unknown h3:Commercial h3:Sphere unknown h4:Archive h4:Technology unknown",
+        ),
     ],
 )
 def test_html_groups(webdir, mode, headings):
@@ -215,6 +218,7 @@ def test_safe_cell(text):
     assert (safe_cell(text), safe_cell(f"a{text}")) == (f"'{text}", f"a{text}")
 
 
+@pytest.mark.slow
 def test_it_answers_before_the_input_ends():
     command = [sys.executable, "-c", "from webdir.cli import main; main()", "categorize", "-", "--format", "jsonl"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
@@ -222,6 +226,7 @@ def test_it_answers_before_the_input_ends():
         assert json.loads(process.stdout.readline())["url"] == A
 
 
+@pytest.mark.slow
 def test_the_library_does_not_import_scrapy():
     script = "import sys, webdir.cli.categorize, webdir.cli.senses, webdir.cli.terms; sys.exit('scrapy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -137,6 +137,7 @@ tests = st.dictionaries(st.sampled_from([*KEYS, *MEASURES, "path"]), words | val
 @settings(derandomize=True, deadline=None, database=None, max_examples=400)
 @pytest.mark.filterwarnings("ignore::FutureWarning")
 @given(st.fixed_dictionaries({"if": tests}, optional={"unless": tests | values, "salience": values}))
+@pytest.mark.slow
 def test_any_rule_is_refused_by_name_or_runs(table):
     try:
         rule = parse_rule("odd", table | {"then": {"bibliographic": "job"}}, "mine.toml")

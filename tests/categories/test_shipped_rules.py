@@ -121,6 +121,7 @@ def test_the_papers_figures(rulebase, records):
         ("forms", "technological", "rest", 0.96, 0.74),
     ],
 )
+@pytest.mark.slow
 def test_precision_and_coverage_hold(rulebase, name, dimension, part, precision, coverage):
     figures = accuracy.measure(rulebase, name, dimension, part)
     assert figures.precision >= precision
@@ -134,6 +135,7 @@ def test_precision_and_coverage_hold(rulebase, name, dimension, part, precision,
 @pytest.mark.parametrize(
     ("term", "right", "macro_f1"), [("art", 0.92, 0.54), ("pub", 0.74, 0.64), ("bio", 0.79, 0.77), ("cat", 0.85, 0.39)]
 )
+@pytest.mark.slow
 def test_learned_senses_hold(rulebase, term, right, macro_f1):
     learned = learning.learn(accuracy.sense_cases(rulebase, term, *accuracy.PARTS))
     assert learned.scores.accuracy >= right

@@ -139,6 +139,7 @@ steps = st.text(st.characters(categories=["L", "N", "P", "Zs"]), min_size=1, max
 
 @seeded
 @given(st.lists(labels, min_size=1, max_size=3), st.sampled_from(["com", "co.uk", "k12.ca.us", "a.kobe.jp", "a.ck"]))
+@pytest.mark.slow
 def test_suffix_agrees_with_the_library(names, suffix):
     host = ".".join([*names, suffix])
     server, expected = parse_server(host), public_suffixes(host)

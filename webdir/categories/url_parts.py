@@ -84,6 +84,11 @@ class Url(NamedTuple):
     path: str
     """Decoded."""
 
+    @property
+    def has_own_file(self) -> bool:
+        """Whether the path ends in a file that is not just its directory's index."""
+        return bool(self.file) and not DEFAULT_FILE.fullmatch(self.file)
+
 
 def parse_url(url: str) -> Url:
     """Raises `WebdirError` for text that names no server.

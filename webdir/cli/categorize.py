@@ -8,11 +8,19 @@ from typing import TextIO
 import click
 
 from webdir.categories import DIMENSIONS, RuleBase
-from webdir.categories.url_parts import parse_url
-from webdir.cli.hit_options import hits_of, rules_option, sources_argument, utf8_stdout
+from webdir.cli.hit_options import (
+    base_url_option,
+    encoding_option,
+    hits_of,
+    rules_option,
+    sources_argument,
+    utf8_stdout,
+    warn,
+)
 from webdir.errors import WebdirError
 from webdir.urltools import printing
-from webdir.urltools.categorized import UNDECIDED, CategorizedHit, categorize_hits, summarise
+from webdir.urltools.categorized import UNDECIDED, CategorizedHit, SkippedInput, categorize_hits, summarise
+from webdir.urltools.hits import ReadOptions
 
 _SUMMARY_WIDTHS = {"mode": 9, "hits": -7, "bibliographic": -13, "sphere": -6, "technological": -13, UNDECIDED: -9}
 
@@ -30,7 +38,8 @@ _SUMMARY_WIDTHS = {"mode": 9, "hits": -7, "bibliographic": -13, "sphere": -6, "t
 )
 @click.option("--explain", is_flag=True, help="Name the rule behind each answer. JSON Lines always does.")
 @click.option("--summary", is_flag=True, help="Print only the percentage of each file's hits that got a category.")
-@click.option("--base-url", default="", metavar="URL", help="The address of a saved page, for its relative links.")
+@base_url_option
+@encoding_option
 @click.option("--bom", is_flag=True, help="Start CSV with the byte order mark that Excel needs to read it as UTF-8.")
 @rules_option
 def categorize(
@@ -40,14 +49,15 @@ def categorize(
     explain: bool,
     summary: bool,
     base_url: str,
+    encoding: str,
     bom: bool,
     rule_files: tuple[Path, ...],
 ) -> None:
     """Tell from URLs what kind of pages they lead to, without fetching them.
 
     FILE is a list of URLs; search hits as CSV, TSV or JSON, with a url and perhaps a title, snippet
-    and size; a saved HTML page, for its links; a crawl store; a URL itself; or - for standard
-    input. A bad line is reported and skipped.
+    and size; a sitemap; a browser's bookmarks; a saved HTML page, for its links; a crawl store; a
+    URL itself; or - for standard input. A bad line is reported and skipped.
 
     \b
     Examples:
@@ -59,11 +69,15 @@ def categorize(
     """
     if summary and style == "html":
         raise WebdirError("--summary is printed as a table, CSV or JSON Lines, not as HTML")
-    if base_url:
-        parse_url(base_url)
-        base_url = base_url if "://" in base_url else f"https://{base_url.lstrip('/')}"
     rulebase = RuleBase.load(rule_files)
-    by_source = [(source, categorize_hits(hits_of(source, base_url), rulebase)) for source in sources]
+    options = ReadOptions(base_url, encoding)
+    skipped = SkippedInput()
+
+    def note_and_warn(problem: str) -> None:
+        skipped.add(problem)
+        warn(problem)
+
+    by_source = [(source, categorize_hits(hits_of(source, options, note_and_warn), rulebase)) for source in sources]
     hits = chain.from_iterable(hits for _, hits in by_source)
     out = utf8_stdout()
     if style == "csv" and bom:
@@ -74,7 +88,7 @@ def categorize(
     elif style == "html":
         from webdir.urltools.hits_page import render  # The other formats need not wait for Jinja.
 
-        out.writelines(render(hits, "levels" if mode == "separate" else "waterfall"))
+        out.writelines(render(hits, skipped, by_level=mode == "separate", explain=explain))
     elif style == "jsonl":
         printing.write(map(_record, hits), {}, style, out)
     else:
@@ -106,7 +120,7 @@ def _write_columns(hits: Iterator[CategorizedHit], style: str, waterfall: bool, 
 def _record(each: CategorizedHit) -> printing.Row:
     hit, categories, _ = each
     record = {"url": hit.url, **categories.as_dict(), "waterfall": categories.waterfall, "rules": each.rule_names}
-    known = {"title": hit.title, "snippet": hit.snippet, "size": hit.size}
+    known = {"title": hit.title, "snippet": hit.snippet, "size": hit.size, "query": hit.query, "rank": hit.rank}
     return record | {name: value for name, value in known.items() if value}
 
 

@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import TextIO
 
 import click
+from w3lib.encoding import resolve_encoding
 
+from webdir.categories.url_parts import parse_url
 from webdir.errors import WebdirError
-from webdir.urltools.hits import Hit, read_hits
+from webdir.urltools.hits import Hit, ReadOptions, Warn, read_hits
 from webdir.urltools.printing import printable
 
 sources_argument = click.argument("sources", nargs=-1, required=True, metavar="FILE...")
@@ -23,11 +25,36 @@ rules_option = click.option(
 )
 
 
+def _known_encoding(context: click.Context, option: click.Parameter, name: str | None) -> str:
+    """The codec that browsers use for the name: what Excel calls Shift_JIS has more characters than the standard."""
+    if name is None:
+        return ""
+    encoding = resolve_encoding(name)
+    if not encoding:
+        raise WebdirError(f"unknown encoding {name!r}: try one such as windows-1252 or shift_jis")
+    return encoding
+
+
+def _page_address(context: click.Context, option: click.Parameter, url: str | None) -> str:
+    if not url:
+        return ""
+    parse_url(url)
+    return url if "://" in url else f"https://{url.lstrip('/')}"
+
+
+encoding_option = click.option(
+    "--encoding", callback=_known_encoding, metavar="NAME", help="Of files that are not UTF-8, such as shift_jis."
+)
+base_url_option = click.option(
+    "--base-url", callback=_page_address, metavar="URL", help="The address of a saved page, for its relative links."
+)
+
+
 def warn(problem: str) -> None:
     click.echo(f"Warning: {printable(problem)}", err=True)
 
 
-def hits_of(source: str, page_url: str = "") -> Iterator[Hit]:
+def hits_of(source: str, options: ReadOptions, warn: Warn = warn) -> Iterator[Hit]:
     """A bad line or an empty file is a warning. Nothing but bad lines is an error."""
     good = bad = 0
 
@@ -36,19 +63,19 @@ def hits_of(source: str, page_url: str = "") -> Iterator[Hit]:
         bad += 1
         warn(problem)
 
-    for hit in read_hits(source, count_and_warn, page_url=page_url):
+    for hit in read_hits(source, count_and_warn, options):
         good += 1
         yield hit
     if not good:
         name = "standard input" if source == "-" else printable(source)
         if bad:
-            raise WebdirError(f"found no URL in {name} (a table needs a column named url)")
+            raise WebdirError(f"found no URL in {name}")
         warn(f"{name} holds no hits")
 
 
-def hits_of_all(sources: Sequence[str]) -> Iterator[Hit]:
+def hits_of_all(sources: Sequence[str], encoding: str) -> Iterator[Hit]:
     for source in sources:
-        yield from hits_of(source)
+        yield from hits_of(source, ReadOptions(encoding=encoding))
 
 
 def utf8_stdout() -> TextIO:

@@ -8,7 +8,7 @@ import click
 from webdir.categories import RuleBase
 from webdir.categories.dimensions import DECISION_ORDER
 from webdir.categories.rule import check_term
-from webdir.cli.hit_options import hits_of_all, rules_option, sources_argument, warn
+from webdir.cli.hit_options import encoding_option, hits_of_all, rules_option, sources_argument, warn
 from webdir.errors import WebdirError
 from webdir.urltools.printing import printable
 from webdir.urltools.senses import clause_text, learning
@@ -42,7 +42,10 @@ def senses() -> None:
 @_senses_option
 @click.option("--limit", type=click.IntRange(1), default=300, show_default=True, help="The most examples to hold.")
 @click.option("--per-site", type=click.IntRange(1), default=3, show_default=True, help="The most from one site.")
-def collect(term: str, sources: tuple[str, ...], output: Path | None, senses: str, limit: int, per_site: int) -> None:
+@encoding_option
+def collect(
+    term: str, sources: tuple[str, ...], output: Path | None, senses: str, limit: int, per_site: int, encoding: str
+) -> None:
     """Gather examples of a term from hit files, URL lists and stores.
 
     A table's columns named sense or sense_NAME are taken as labels.
@@ -54,7 +57,7 @@ def collect(term: str, sources: tuple[str, ...], output: Path | None, senses: st
     name = check_term(term)
     file = ExampleFile.for_term(output or Path(f"{name}.jsonl"), term, warn)
     file.add_senses(senses.split(","))
-    added = file.collect(hits_of_all(sources), limit=limit, per_site=per_site)
+    added = file.collect(hits_of_all(sources, encoding), limit=limit, per_site=per_site)
     click.echo(f"Added {added} examples of {term!r} to {file.path}, which now holds {len(file.examples)}.")
 
 

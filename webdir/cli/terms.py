@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from webdir.categories import RuleBase
-from webdir.cli.hit_options import hits_of_all, rules_option, sources_argument, utf8_stdout
+from webdir.cli.hit_options import encoding_option, hits_of_all, rules_option, sources_argument, utf8_stdout
 from webdir.errors import WebdirError
 from webdir.urltools import mining, printing
 
@@ -24,6 +24,7 @@ from webdir.urltools import mining, printing
 @click.option("--show", "term", metavar="TERM", help="Print sample URLs with this term, pair or concept instead.")
 @click.option("--samples", type=click.IntRange(1), default=25, show_default=True, help="How many URLs --show prints.")
 @click.option("--format", "style", type=click.Choice(["table", "jsonl", "csv"]), default="table", show_default=True)
+@encoding_option
 @rules_option
 def terms(
     sources: tuple[str, ...],
@@ -32,6 +33,7 @@ def terms(
     term: str | None,
     samples: int,
     style: str,
+    encoding: str,
     rule_files: tuple[Path, ...],
 ) -> None:
     """Find frequent URL terms, to write rules for them.
@@ -46,7 +48,7 @@ def terms(
       webdir terms crawl.sqlite --min-percent 10
       webdir terms urls.txt --show "about us"
     """
-    urls = (hit.url for hit in hits_of_all(sources))
+    urls = (hit.url for hit in hits_of_all(sources, encoding))
     rows: list[printing.Row]
     if term is not None:
         widths = {"url": 0}

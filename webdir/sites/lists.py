@@ -1,159 +1,179 @@
-"""Reading the sites that a user names: a list of URLs, a TOML file, or URLs separated by commas."""
+"""Reading the sites that a user names: in a list of URLs, a table, bookmarks, TOML, or separated by commas."""
 
+import io
+import json
 import os
 import re
+import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from cssselect import SelectorError
-from lxml import etree
-from w3lib.encoding import resolve_encoding
-
-from webdir import urls
 from webdir.errors import WebdirError
-from webdir.helpers.toml_tables import check_format, check_keys, strings
 from webdir.helpers.user_files import read_text, read_toml
-from webdir.sites.selectors import compile_selector
+from webdir.sites import bookmarks, url_tables
 from webdir.sites.site import Site, scope_of
+from webdir.sites.start_urls import is_start_url, start_urls, unwrapped
+from webdir.sites.toml_list import toml_sites
+from webdir.sites.url_tables import FIELD_NAMES, Columns
 
-FORMAT = 1
-
-_SITE_KEYS = ("name", "start", "scope", "include", "exclude", "max_pages", "max_depth", "encoding", "ignore", "render")
-_COMMENT_OR_BULLET = re.compile(r"(?:^|\s)#.*|^\s*(?:[-*•]|\d+[.)])\s")
+_COMMENT_OR_BULLET = re.compile(r"(?:^|\s)#.*|^\s*(?:[-*•]|\d+[.)])\s|^```.*")
 _SEPARATOR = re.compile(r"[,;]\s+|[,;]+$|[,;\s]\s*(?=[\"']?https?://)|\t+", re.IGNORECASE)
-_SCHEME = re.compile(r"[a-z][a-z0-9+-]*:(?!\d+(?:/|$))", re.IGNORECASE)
-_HOST = re.compile(r"(?:localhost|[\w-]+(?:\.[\w-]+)+\.?|\[[0-9a-f:.]+\])(?::\d+)?", re.ASCII)
-# Slips that a URL parser lets through: it reads `2027` as an IP address, and `http://http://...` as the host `http`.
-_SLIP = re.compile(r"\s|^https?://(?:https?:?/|\d+(?:\.\d*){0,2}(?:[:/]|$))", re.IGNORECASE)
-_LIST_SUFFIXES = (".txt", ".toml", ".csv", ".tsv", ".lst", ".list", ".json", ".yaml", ".yml", ".xlsx")
+_TOML_SITE = re.compile(r"^\s*\[\[\s*site\s*\]\]", re.MULTILINE)
+_MARKUP_START = re.compile(r"\s*<(?:[!?]|[a-z][a-z0-9]*[\s/>])", re.IGNORECASE)
+_TERMINAL_CODE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f]")
+_SPREADSHEET_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
+_TABLE_SUFFIXES = (".csv", ".tsv")
+_LIST_SUFFIXES = (".txt", ".toml", ".lst", ".list", ".json", ".yaml", ".yml", *_TABLE_SUFFIXES, *_SPREADSHEET_SUFFIXES)
+
+
+class Entry(NamedTuple):
+    address: str
+    where: str
+    """Its place in the list, for a message."""
+    name: str = ""
 
 
 def read_site_list(source: str) -> list[Site]:
     """The sites of a file, or of URLs separated by commas."""
     path = Path(os.path.expanduser(source))  # noqa: PTH111
-    if _names_file(source, path):
-        sites = _toml_sites(path) if path.suffix.lower() == ".toml" else _listed_sites(_lines(path))
+    if names_file(source):
+        sites = _file_sites(path)
     else:
-        sites = _listed_sites((entry, "sites") for entry in source.split(","))
+        sites = sites_of(Entry(address, "sites") for address in source.split(","))
     if not sites:
         raise WebdirError(f"{source or 'sites'} names no site")
     return sites
 
 
-def _names_file(source: str, path: Path) -> bool:
-    """A folder may be named after a site, as a mirror of it is. Unlike Path, `os.path` takes a text of any length."""
-    is_there = os.path.exists(path) and not os.path.isdir(path)  # noqa: PTH110, PTH112
-    return "://" not in source and (is_there or path.suffix.lower() in _LIST_SUFFIXES)
+def names_file(source: str) -> bool:
+    """Whether the argument is meant as a file, even a missing one, and not as an address."""
+    if "://" in source:
+        return False
+    # A folder may be named after a site, as a mirror of it is. Unlike Path, `os.path` takes a text of any length.
+    path = os.path.expanduser(source)  # noqa: PTH111
+    if os.path.exists(path) and not os.path.isdir(path):  # noqa: PTH110, PTH112
+        return True
+    suffix = Path(path).suffix.lower()
+    return suffix in _LIST_SUFFIXES or (suffix in (".html", ".htm") and "/" not in source)
 
 
-def _lines(path: Path) -> Iterator[tuple[str, str]]:
-    for number, line in enumerate(read_text(path).split("\n"), start=1):
-        for entry in _SEPARATOR.split(_COMMENT_OR_BULLET.sub("", line).strip()):
-            yield entry, f"{path}, line {number}"
-
-
-def _listed_sites(entries: Iterable[tuple[str, str]]) -> list[Site]:
+def sites_of(entries: Iterable[Entry]) -> list[Site]:
     """A site for each folder. URLs in one folder are start URLs of one site."""
-    starts: dict[str, list[str]] = {}
-    for entry, where in entries:
-        if entry := entry.strip().strip("\"'“”‘’<>\u200b\ufeff"):
-            spellings = _start_urls(entry, where)
-            starts.setdefault(scope_of(spellings[0]), []).extend(spellings)
-    return [Site(start=tuple(dict.fromkeys(start)), scope=(scope,)) for scope, start in starts.items()]
+    starts: defaultdict[str, list[str]] = defaultdict(list)
+    names: defaultdict[str, set[str]] = defaultdict(set)
+    for address, where, name in entries:
+        if not unwrapped(address):
+            continue
+        spellings = start_urls(unwrapped(address), where)
+        scope = scope_of(spellings[0])
+        starts[scope] += spellings
+        names[scope].add(_clean_name(name))
+    sites = []
+    for scope, start in starts.items():
+        given = names[scope] - {""}
+        # Two names for one folder are those of two of its pages, and neither is the site's.
+        name = given.pop() if len(given) == 1 else ""
+        sites.append(Site(start=tuple(dict.fromkeys(start)), scope=(scope,), name=name))
+    return sites
 
 
-def _start_urls(entry: str, where: str) -> list[str]:
-    """The URL as typed. Without a scheme it is http, which most hosts redirect, and then https."""
-    typed = (
-        [entry] if _SCHEME.match(entry) else [f"{scheme}://{entry.removeprefix('//')}" for scheme in ("http", "https")]
-    )
-    if re.match(r"[^/]*//[^/]*@", typed[0]):
-        raise WebdirError(f"{where}: a start URL cannot hold a user name or password")
-    resolved = [urls.resolve(url, url) for url in typed if not _SLIP.search(url)]
-    found = [urls.without_fragment(url) for url in resolved if url]
-    # With a scheme, a host of one word is deliberate: an intranet name.
-    if not found or not (_HOST.fullmatch(host := found[0].split("/")[2]) or (len(typed) == 1 and host.isascii())):
-        raise WebdirError(f"{where}: {entry[:200]!r} is not an http or https URL, nor a file of them")
-    return found
+def _clean_name(name: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(_TERMINAL_CODE.sub("", name).split()))
 
 
-def _toml_sites(path: Path) -> list[Site]:
-    document = read_toml(path)
-    check_keys(document, ("format", "site"), str(path))
-    check_format(document.get("format", FORMAT), FORMAT, path)
-    tables = document.get("site", [])
-    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
-        raise WebdirError(f"{path}: begin each site with the line [[site]]")
-    owners: dict[str, Site] = {}
-    for number, table in enumerate(tables, start=1):
-        site = _toml_site(table, where := f"{path}, site {number}")
-        for prefix in site.scope:
-            if owners.setdefault(prefix, site) != site:
-                raise WebdirError(f"{where}: an earlier site has the scope {prefix} too")
-    return list(dict.fromkeys(owners.values()))
+def _file_sites(path: Path) -> list[Site]:
+    suffix = path.suffix.lower()
+    if suffix in _SPREADSHEET_SUFFIXES:
+        raise WebdirError(f"{path} is a spreadsheet: save it as CSV, in UTF-8")
+    text = "" if suffix == ".toml" else read_text(path)
+    if suffix == ".toml" or _TOML_SITE.search(text):
+        return toml_sites(read_toml(path), path)
+    if bookmarks.is_bookmarks_html(text):
+        return sites_of(_bookmark_entries(bookmarks.html_bookmarks(text), path))
+    if _MARKUP_START.match(text):
+        raise WebdirError(f"{path} is a web page or XML, not a list of sites: `webdir sites` drafts one from a page")
+    if text.lstrip().startswith("{"):
+        return sites_of(_bookmark_entries(_json_bookmarks(text, path), path))
+    return sites_of(_text_entries(text, path))
 
 
-def _toml_site(table: dict[str, Any], where: str) -> Site:
-    check_keys(table, _SITE_KEYS, where)
-    start = [url for entry in strings(table, "start", where) for url in _start_urls(entry, where)]
-    if not start:
-        raise WebdirError(f'{where}: start is missing; write start = "https://..."')
-    prefixes = [
-        _start_urls(f"//{start[0].split('/')[2]}{entry}" if entry.startswith("/") else entry, where)[0]
-        for entry in strings(table, "scope", where)
-    ]
-    site = Site(start=tuple(dict.fromkeys(start)), scope=tuple(dict.fromkeys(map(scope_of, prefixes or start))))
-    if outside := [url for url in start if not site.covers(url)]:
-        raise WebdirError(f"{where}: the start URL {outside[0]} lies outside the scope {', '.join(site.scope)}")
-    if not isinstance(name := table.get("name", ""), str):
-        raise WebdirError(f"{where}: name must be text, not {name!r}")
-    if not isinstance(render := table.get("render", False), bool):
-        raise WebdirError(f"{where}: render must be true or false, not {render!r}")
-    return replace(
-        site,
-        name=name.strip(),
-        include=_patterns(table, "include", where),
-        exclude=_patterns(table, "exclude", where),
-        max_pages=_limit(table, "max_pages", 1, where),
-        max_depth=_limit(table, "max_depth", 0, where),
-        encoding=_encoding(table, where),
-        ignore=_selectors(table, where),
-        render=render,
-    )
+def _json_bookmarks(text: str, path: Path) -> Iterable[bookmarks.Bookmark]:
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise WebdirError(f"{path} is not valid JSON: {error}") from error
+    if not bookmarks.is_bookmarks_json(document):
+        raise WebdirError(f"{path} is JSON, but not a browser's bookmarks: list the sites as CSV or TOML")
+    return bookmarks.json_bookmarks(document)
 
 
-def _patterns(table: dict[str, Any], key: str, where: str) -> tuple[str, ...]:
-    for pattern in (patterns := strings(table, key, where)):
-        try:
-            re.compile(pattern)
-        except re.error as error:
-            raise WebdirError(f"{where}: {key} {pattern!r} is not a regular expression: {error}") from error
-    return patterns
+def _bookmark_entries(found: Iterable[bookmarks.Bookmark], path: Path) -> Iterator[Entry]:
+    for number, (url, title) in enumerate(found, start=1):
+        # For a page without a title, a browser stores the URL in its place.
+        yield Entry(url, f"{path}, bookmark {number}", "" if "://" in title else title)
 
 
-def _limit(table: dict[str, Any], key: str, least: int, where: str) -> int | None:
-    value = table.get(key)
-    if value is not None and (type(value) is not int or value < least):
-        raise WebdirError(f"{where}: {key} must be a whole number of {least} or more, not {value!r}")
-    return value
+def _text_entries(text: str, path: Path) -> Iterator[Entry]:
+    """A table, if it has a header or some row has a name. Otherwise every entry on every line is a URL."""
+    lines = list(enumerate(io.StringIO(text), start=1))
+    for number, line in lines[: url_tables.MAX_LINES_ABOVE_HEADER + 1]:
+        columns = url_tables.columns_of_header(line)
+        if columns and len(columns.names) == 1:
+            return _list_entries(lines[number:], path)
+        if columns:
+            return _table_entries(lines[number:], columns, path)
+        if any(map(is_start_url, _addresses(line))):
+            break
+    for _, line in lines:
+        columns = _columns_of_named_row(line, is_table_file=path.suffix.lower() in _TABLE_SUFFIXES)
+        if columns:
+            return _table_entries(lines, columns, path)
+    return _list_entries(lines, path)
 
 
-def _encoding(table: dict[str, Any], where: str) -> str | None:
-    if (name := table.get("encoding")) is None:
+def _addresses(line: str) -> list[str]:
+    return [entry for entry in _SEPARATOR.split(_COMMENT_OR_BULLET.sub("", line).strip()) if unwrapped(entry)]
+
+
+def _list_entries(lines: list[tuple[int, str]], path: Path) -> Iterator[Entry]:
+    for number, line in lines:
+        for address in _addresses(line):
+            yield Entry(address, f"{path}, line {number}")
+
+
+def _columns_of_named_row(line: str, is_table_file: bool) -> Columns | None:
+    row = _COMMENT_OR_BULLET.sub("", line)
+    if not any(delimiter in row for delimiter in url_tables.DELIMITERS):
         return None
-    if not isinstance(name, str) or not (encoding := resolve_encoding(name)):
-        raise WebdirError(f"{where}: unknown encoding {name!r}")
-    return encoding
+    columns = url_tables.columns_of_row(row, is_start_url)
+    if not columns:
+        return None
+    cells = dict(zip(columns.names, url_tables.cells_of(row, columns.delimiter), strict=True))
+    if is_start_url(cells["title"]) and ("://" in cells["title"] or not is_table_file):
+        return None  # several URLs on one line
+    # In a plain list, a comma in the middle of a path or query belongs to the URL.
+    ends_in_path = "/" in cells["url"].rpartition("//")[2] and not cells["url"].endswith("/")
+    if not is_table_file and ends_in_path and is_start_url(row):
+        return None
+    return columns
 
 
-def _selectors(table: dict[str, Any], where: str) -> tuple[str, ...]:
-    for selector in (selectors := strings(table, "ignore", where)):
-        try:
-            found = compile_selector(selector)(etree.Element("html"))
-        except (SelectorError, etree.XPathError) as error:
-            raise WebdirError(f"{where}: ignore {selector!r} is neither CSS nor XPath: {error}") from error
-        if not isinstance(found, list):
-            raise WebdirError(f"{where}: ignore {selector!r} selects no elements")
-    return selectors
+def _table_entries(lines: list[tuple[int, str]], columns: Columns, path: Path) -> Iterator[Entry]:
+    def refuse(problem: str) -> None:
+        raise WebdirError(f"{path}, {problem}")
+
+    name_columns = list(FIELD_NAMES["title"])
+    for column in url_tables.SITE_NAME_COLUMNS:
+        name_columns += f"{column} name", f"{column}_name", column
+    # A URL that is commented out has no space after its mark.
+    rows = (line for line in lines if not line[1].lstrip().startswith("#"))
+    for place, fields in url_tables.table_records(rows, columns, refuse):
+        address = url_tables.field_of(fields, FIELD_NAMES["url"])
+        name = url_tables.field_of(fields, name_columns)
+        if not address:
+            refuse(f"{place}: this row has no URL: give it one, or start the line with #")
+        if not columns.has_header and ("://" in name or not is_start_url(address)):
+            refuse(f"{place}: expected a URL and a name, not {address!r} and {name!r} (a header must say url and name)")
+        yield Entry(address, f"{path}, {place}", name)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from webdir.categories.siblings import borrowed_types
 from webdir.urltools.hits import Hit
 from webdir.urltools.printing import Row
 
+MAX_WARNINGS_KEPT = 1000
 UNDECIDED = "undecided"
 BORROWED = "(its list)"
 """Is shown in place of a rule's name, for a type that a link borrowed from the others in its list."""
@@ -47,6 +48,19 @@ class HitGroup(NamedTuple):
     groups: Sequence["HitGroup"] = ()
 
 
+@dataclass
+class SkippedInput:
+    """The warnings about the input: the first few, and how many there were."""
+
+    first: list[str] = field(default_factory=list)
+    total: int = 0
+
+    def add(self, problem: str) -> None:
+        self.total += 1
+        if len(self.first) < MAX_WARNINGS_KEPT:
+            self.first.append(problem)
+
+
 def categorize_hits(hits: Iterable[Hit], rulebase: RuleBase) -> Iterator[CategorizedHit]:
     """The hits of one source, as they come. Only a saved page's links are gathered first, as they may borrow types."""
     for are_links, run in groupby(hits, key=lambda hit: hit.link is not None):
@@ -58,9 +72,7 @@ def categorize_hits(hits: Iterable[Hit], rulebase: RuleBase) -> Iterator[Categor
 
 
 def _categorize(hit: Hit, rulebase: RuleBase) -> CategorizedHit:
-    # A link's text is shown as its title, but is not the title of the page.
-    title = "" if hit.link else hit.title
-    return CategorizedHit(hit, rulebase.categorize(hit.url, title=title, snippet=hit.snippet, size=hit.size))
+    return CategorizedHit(hit, rulebase.categorize(hit.url, title=hit.page_title, snippet=hit.snippet, size=hit.size))
 
 
 def _with_borrowed_types(links: list[CategorizedHit]) -> list[CategorizedHit]:

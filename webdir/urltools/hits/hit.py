@@ -1,26 +1,23 @@
 """A hit: a URL, with whatever else its source says of the page."""
 
+import html
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
 from webdir.categories.url_parts import parse_url
 from webdir.errors import WebdirError
 from webdir.page import Link
-
-# The names that search engines and spreadsheets give each field, the best first.
-FIELD_NAMES = {
-    "url": ("url", "urls", "link", "href", "uri", "address", "website", "adresse", "adresa", "odkaz"),
-    "title": ("title", "name", "titel", "název", "titulek", "タイトル"),
-    "snippet": ("snippet", "content", "description", "body", "beschreibung", "popis", "説明"),
-    "size": ("size", "bytes"),
-}
+from webdir.sites.url_tables import FIELD_NAMES, Warn, field_of
 
 _UNDECODED = re.compile("[\ud800-\udfff]")
-
-Warn = Callable[[str], None]
-"""Is told, in one line, of each piece of input that is skipped."""
+# Search engines mark the query's words with a pair of these tags. Any other tag may be what the text is about.
+_HIGHLIGHT = re.compile(r"<(b|strong|em|mark|span)(?:\s[^<>]*)?>([^<>]*)</\1>", re.IGNORECASE)
+_ENTITY = re.compile(r"&#?\w+;")
+_WHOLE_NUMBER = re.compile(r"(\d{1,9})(?:[.,]0*)?")
+_QUERY_NAMES = ("query", "q", "keyword", "search term")
+_RANK_NAMES = ("rank", "position")
 
 
 class Hit(NamedTuple):
@@ -32,6 +29,22 @@ class Hit(NamedTuple):
     """The whole row or object that it came from."""
     link: Link | None = None
     """The link that it came from, on a saved page."""
+
+    @property
+    def page_title(self) -> str:
+        """A link's text is shown as its title, but is not the title of the page."""
+        return "" if self.link else self.title
+
+    @property
+    def query(self) -> str:
+        """What was searched for, if the source says."""
+        return field_of(self.fields, _QUERY_NAMES)
+
+    @property
+    def rank(self) -> int | None:
+        """Its place among the hits for that query, if the source says."""
+        whole = _WHOLE_NUMBER.fullmatch(field_of(self.fields, _RANK_NAMES))
+        return int(whole[1]) if whole else None
 
     @property
     def other_fields(self) -> dict[str, object]:
@@ -48,27 +61,27 @@ def hits_from(records: Iterable[tuple[str, Mapping[str, object]]], warn: Warn) -
     """A hit for each sound record. A record is its place in the input, and its fields by lower-case name."""
     for place, fields in records:
         try:
-            yield parse_hit(fields)
+            hit = parse_hit(fields)
         except WebdirError as error:
             warn(f"{place}: {error}")
+            continue
+        if hit.title or hit.snippet:
+            hit = hit._replace(title=_without_markup(hit.title), snippet=_without_markup(hit.snippet))
+        yield hit
+
+
+def _without_markup(text: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), _HIGHLIGHT.sub(r"\2", text))
 
 
 def parse_hit(fields: Mapping[str, object]) -> Hit:
-    url, title, snippet, size = (_first(fields, names) for names in FIELD_NAMES.values())
+    url, title, snippet, size = (field_of(fields, names) for names in FIELD_NAMES.values())
     if _UNDECODED.search(url + title + snippet):
-        raise WebdirError("not Unicode text: save the file as UTF-8")
+        raise WebdirError("not Unicode text")
     if not url:
         raise WebdirError("no URL")
     parse_url(url)
     return Hit(url, " ".join(title.split()), " ".join(snippet.split()), _size(size) if size else None, fields)
-
-
-def _first(fields: Mapping[str, object], names: tuple[str, ...]) -> str:
-    for name in names:
-        value = fields.get(name)
-        if isinstance(value, str | int | float):
-            return str(value).replace("\0", "").strip()
-    return ""
 
 
 def _size(text: str) -> int | None:
