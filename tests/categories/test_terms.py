@@ -4,7 +4,7 @@ URLS = """
 a.org/zorb/about-us.html
 www.a.org/zorb/about-us.html
 a.org/zorb/x
-b.org/zorb/AboutUs/
+b.org/zorb/AboutUs
 c.org/2024/05/quux
 d.org/2023/01/x
 """
@@ -19,6 +19,14 @@ def test_each_server_counts_once(records):
     assert found[("about us", "pair", "file")] == (50, True)
     assert found[("date", "concept", "directory")] == (50, True)
     assert ("quux", "term", "file") not in found
+
+
+@pytest.mark.parametrize(
+    ("path", "part"), [("papers/", "directory"), ("papers/index.html", "directory"), ("papers.html", "file")]
+)
+def test_a_last_directory_is_a_directory(records, path, part):
+    found = records("terms", "-", stdin=f"a.org/{path}\nb.org/~ann/{path}\n")
+    assert [(row["term"], row["part"], row["used"]) for row in found] == [("papers", part, True)]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,9 @@
-"""FrequentTerm the terms, pairs and concepts that are frequent enough in URLs to deserve a rule."""
+"""Finding the terms, pairs and concepts that are frequent enough in URLs to deserve a rule."""
 
-from collections import Counter
+import sqlite3
 from collections.abc import Iterable, Iterator
+from contextlib import closing
+from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,24 +12,38 @@ from webdir.categories.facts import shape_facts
 from webdir.categories.rule import Rule
 from webdir.categories.tokens import has_term, split_terms, squeeze
 from webdir.categories.url_parts import Url, parse_url
+from webdir.errors import WebdirError
 
 DEFAULT_MIN_PERCENT = 0.05
 MIN_SERVERS = 2
 
+
+class Kind(StrEnum):
+    TERM = "term"
+    PAIR = "pair"
+    CONCEPT = "concept"
+
+
+class Part(StrEnum):
+    DIRECTORY = "directory"
+    FILE = "file"
+
+
 # The fields through which a rule can use what was found in each part of a URL.
-_FIELDS = {
-    "directory": ("directory", "directory_term", "parent"),
-    "file": ("name", "name_term", "name_start", "name_end"),
-}
-_CONCEPT_FIELDS = {"directory": "directory_concept", "file": "name_concept"}
+# To a rule, the last directory of `/papers/` is the page's name.
+_NAME_FIELDS = ("name", "name_term", "name_start", "name_end")
+_FIELDS = {Part.DIRECTORY: ("directory", "directory_term", "parent", *_NAME_FIELDS), Part.FILE: _NAME_FIELDS}
+_CONCEPT_FIELDS = {Part.DIRECTORY: ("directory_concept", "name_concept"), Part.FILE: ("name_concept",)}
+
+# The database knows each kind and part by its position here.
+_PLACES = [(kind, part) for kind in Kind for part in Part]
+_PLACE_NUMBERS = {place: number for number, place in enumerate(_PLACES)}
 
 
 class FrequentTerm(NamedTuple):
     term: str
-    kind: str
-    """`term`, `pair` or `concept`."""
-    part: str
-    """`directory` or `file`."""
+    kind: Kind
+    part: Part
     servers: int
     percent: float
     """Of all servers."""
@@ -37,24 +53,44 @@ class FrequentTerm(NamedTuple):
 
 def mine(urls: Iterable[str], rules: Iterable[Rule], min_percent: float = DEFAULT_MIN_PERCENT) -> list[FrequentTerm]:
     """What occurs on at least `min_percent` of the servers, the commonest first. Each server counts once."""
-    servers: set[str] = set()
-    counted: set[int] = set()  # Hashes take a fraction of the memory of the pairs that they stand for.
-    counts: Counter[tuple[str, str, str]] = Counter()
-    for url in map(parse_url, urls):
-        servers.add(url.server.host)
-        for occurrence in _occurrences(url):
-            if (key := hash((url.server.host, occurrence))) not in counted:
-                counted.add(key)
-                counts[occurrence] += 1
-
+    try:
+        counts, servers = _count_servers(urls, min_percent)
+    except sqlite3.OperationalError as error:
+        raise WebdirError(f"cannot count terms in a temporary file: {error} (TMPDIR says where it goes)") from error
     index = ConditionIndex(rules)
-    findings = []
-    for (term, kind, part), count in counts.items():
-        if count >= min(MIN_SERVERS, len(servers)) and (percent := 100 * count / len(servers)) >= min_percent:
-            fields = [_CONCEPT_FIELDS[part]] if kind == "concept" else _FIELDS[part]
-            used = bool(index.met_by(dict.fromkeys(fields, (squeeze(term),))))
-            findings.append(FrequentTerm(term, kind, part, count, percent, used))
-    return sorted(findings, key=lambda finding: (-finding.servers, finding))
+    found = []
+    for term, place, count in counts:
+        kind, part = _PLACES[place]
+        fields = _CONCEPT_FIELDS[part] if kind is Kind.CONCEPT else _FIELDS[part]
+        used = bool(index.met_by(dict.fromkeys(fields, (squeeze(term),))))
+        found.append(FrequentTerm(term, kind, part, count, 100 * count / servers, used))
+    return sorted(found, key=lambda each: (-each.servers, each))
+
+
+def _count_servers(urls: Iterable[str], min_percent: float) -> tuple[list[tuple[str, int, int]], int]:
+    """Each frequent term with its place and its number of servers, and the number of all servers.
+
+    Nearly all terms are rare, but which ones is known only at the end. So SQLite keeps and sorts them in a temporary
+    file, and memory holds only the hosts and the frequent terms.
+    """
+    host_numbers: dict[str, int] = {}
+
+    def rows() -> Iterator[tuple[str, int, int]]:
+        for url in map(parse_url, urls):
+            host = host_numbers.setdefault(url.server.host, len(host_numbers))
+            for term, kind, part in _occurrences(url):
+                yield term, _PLACE_NUMBERS[kind, part], host
+
+    with closing(sqlite3.connect("")) as database:  # Without a name, it is a file that is deleted on closing.
+        database.execute("CREATE TABLE occurrence (term TEXT, place INTEGER, host INTEGER)")
+        database.executemany("INSERT INTO occurrence VALUES (?, ?, ?)", rows())
+        servers = len(host_numbers)
+        frequent = database.execute(
+            """SELECT term, place, count(DISTINCT host) AS hosts FROM occurrence GROUP BY term, place
+               HAVING hosts >= ? AND 100.0 * hosts / ? >= ?""",
+            (min(MIN_SERVERS, servers), servers, min_percent),
+        )
+        return frequent.fetchall(), servers
 
 
 def samples(urls: Iterable[str], term: str) -> Iterator[str]:
@@ -63,22 +99,34 @@ def samples(urls: Iterable[str], term: str) -> Iterator[str]:
     wanted = squeeze(term)
     for text in urls:
         url = parse_url(text)
-        if url.server.host not in servers and (
-            has_term(url.steps, term) or any(concept == wanted for concept, _ in _concepts(url))
-        ):
+        if url.server.host in servers:
+            continue
+        if has_term(url.steps, term) or any(concept == wanted for concept, _ in _concepts(url)):
             servers.add(url.server.host)
             yield text
 
 
-def _occurrences(url: Url) -> Iterator[tuple[str, str, str]]:
+def _occurrences(url: Url) -> Iterator[tuple[str, Kind, Part]]:
     for position, step in enumerate(url.steps, 1):
-        part = "file" if position == len(url.steps) else "directory"
+        part = _last_part(url) if position == len(url.steps) else Part.DIRECTORY
         terms = split_terms(step)
-        yield from ((term, "term", part) for term in terms if len(term) > 1 or not term.isascii())
-        yield from ((f"{first} {second}", "pair", part) for first, second in pairwise(terms))
-    yield from ((concept, "concept", part) for concept, part in _concepts(url))
+        for term in terms:
+            if len(term) > 1 or not term.isascii():
+                yield term, Kind.TERM, part
+        for first, second in pairwise(terms):
+            yield f"{first} {second}", Kind.PAIR, part
+    for concept, part in _concepts(url):
+        yield concept, Kind.CONCEPT, part
 
 
-def _concepts(url: Url) -> Iterator[tuple[str, str]]:
+def _concepts(url: Url) -> Iterator[tuple[str, Part]]:
     facts = shape_facts(url)
-    return ((concept, part) for part, field in _CONCEPT_FIELDS.items() for concept in facts.get(field, ()))
+    for concept in facts.get("directory_concept", ()):
+        yield concept, Part.DIRECTORY
+    for concept in facts["name_concept"]:
+        yield concept, _last_part(url)
+
+
+def _last_part(url: Url) -> Part:
+    """The last step of `/papers/` and of `/papers/index.html` is a directory, and that of `/papers` a file."""
+    return Part.DIRECTORY if url.steps and not url.has_own_file else Part.FILE
