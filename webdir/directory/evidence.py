@@ -20,6 +20,8 @@ class Reason(Enum):
     ANCHOR_TEXT = auto()
     PINNED = auto()
     CROSS_LISTED = auto()
+    ADDED = auto()
+    """The editor added the link by hand."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,6 +22,8 @@ class Entry:
     categories: dict[str, str | None] = field(default_factory=dict)
     aliases: list[str] = field(default_factory=list)
     """The `page_key` of each other URL that reaches the page. The build fills these in."""
+    note: str = ""
+    """The editor's own words, shown instead of the snippet."""
 
 
 @dataclass(slots=True, eq=False)
@@ -48,6 +50,8 @@ class Directory:
     """For each id that was once published and is gone, the id of the folder that took its place."""
     warnings: list[str] = field(default_factory=list)
     """The curation rules that could not be applied. They are for the editor, and are not published."""
+    introduction: str = ""
+    """The editor's text for the home page: plain text, with a blank line between paragraphs."""
 
 
 def walk(folders: Iterable[Folder], above: tuple[Folder, ...] = ()) -> Iterator[tuple[Folder, tuple[Folder, ...]]]:

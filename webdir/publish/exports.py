@@ -27,6 +27,7 @@ def write_exports(directory: Directory, folder: Path) -> None:
     document = {
         "format": FORMAT,
         "method": directory.method,
+        "introduction": directory.introduction,
         "sites": [{name: getattr(site, name) for name in _SITE_FIELDS} for site in directory.sites],
         "folders": [_folder(top) for top in directory.folders],
         "redirects": directory.redirects,
@@ -35,7 +36,7 @@ def write_exports(directory: Directory, folder: Path) -> None:
     # Without the byte order mark, Excel reads a CSV file in the computer's own code page.
     with (folder / CSV_FILE).open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow([*_COLUMNS, *DIMENSIONS])
+        writer.writerow([*_COLUMNS, *DIMENSIONS, "note"])
         writer.writerows(map(_cell, row) for row in _rows(directory))
 
 
@@ -59,6 +60,7 @@ def _entry(entry: Entry) -> dict[str, Any]:
         "confidence": _confidence(entry),
         "evidence": [in_words(evidence) for evidence in entry.evidence],
         "snippet": entry.snippet,
+        "note": entry.note,
         "categories": entry.categories,
         "aliases": entry.aliases,
         "folded": [_folded(page) for page in entry.folded],
@@ -80,7 +82,8 @@ def _rows(directory: Directory) -> Iterator[list[object]]:
         for site, entries in groupby(folder.entries, lambda entry: entry.site):
             for rank, entry in enumerate(entries, start=1):
                 page = [entry.title, entry.url, entry.kind, _confidence(entry), entry.snippet]
-                yield [folder.id, path, site, names[site], rank, *page, *map(entry.categories.get, DIMENSIONS)]
+                categories = map(entry.categories.get, DIMENSIONS)
+                yield [folder.id, path, site, names[site], rank, *page, *categories, entry.note]
 
 
 def _cell(value: object) -> object:

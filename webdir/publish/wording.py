@@ -15,6 +15,7 @@ _REASONS = {
     Reason.ANCHOR_TEXT: "Its site links to it as “{0}”.",
     Reason.PINNED: "the editor pinned it here",
     Reason.CROSS_LISTED: "the editor listed it here",
+    Reason.ADDED: "the editor added this link",
 }
 _SOURCES = {
     LabelSource.MENU: "menu label",
