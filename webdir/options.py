@@ -18,6 +18,7 @@ class Options:
     output: Path = Path("out/site")
     store: Path = Path("out/crawl.sqlite")
     curation: Path | None = None
+    questions: Path | None = None
     report: Path | None = None
     dry_run: bool = False
 

@@ -13,6 +13,7 @@ _FLAGS = [
     click.option("--method", type=click.Choice(METHODS), help="How folders are found.  [default: purpose]"),
     click.option("--no-vocabulary", "vocabulary", flag_value="0", help="Use only the sites' own words."),
     click.option("--curation", metavar="FILE", help="The editor's corrections, in TOML."),
+    click.option("--questions", metavar="FILE", help="Questions to answer for every site, in TOML."),
     click.option("--report", metavar="FILE", help="The review report.  [default: beside DIR, as DIR-review.html]"),
     click.option("--dry-run", flag_value="1", help="Write the review report and publish nothing."),
     click.option("-s", "--set", "assignments", metavar="NAME=VALUE", multiple=True, help="Any setting. May repeat."),
