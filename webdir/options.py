@@ -19,6 +19,7 @@ class Options:
     store: Path = Path("out/crawl.sqlite")
     curation: Path | None = None
     questions: Path | None = None
+    advice: Path | None = None
     report: Path | None = None
     dry_run: bool = False
 

@@ -18,6 +18,12 @@ class Reason(Enum):
     NO_BROADER_PAGE = auto()
     NO_LIKELIER_PAGE = auto()
     ANCHOR_TEXT = auto()
+    ADVISED = auto()
+    """A language model filed it."""
+    LABEL_OF_ADVISED = auto()
+    """A language model filed other sites' pages of the same label here. It quotes the label."""
+    BESIDE_ADVISED = auto()
+    """The draft has it beside pages that a language model filed here."""
     PINNED = auto()
     CROSS_LISTED = auto()
     ADDED = auto()
