@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from webdir.analysis.listing import ListedSite
 from webdir.analysis.sections.section import EntryKind, Folded
 from webdir.directory.evidence import Evidence
+from webdir.directory.excerpt import Excerpt
 
 
 @dataclass(slots=True)
@@ -22,6 +23,8 @@ class Entry:
     categories: dict[str, str | None] = field(default_factory=dict)
     aliases: list[str] = field(default_factory=list)
     """The `page_key` of each other URL that reaches the page. The build fills these in."""
+    excerpt: Excerpt | None = None
+    """The snippet with its structure, where it is a table or has struck-out text."""
     note: str = ""
     """The editor's own words, shown instead of the snippet."""
 

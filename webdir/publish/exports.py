@@ -59,6 +59,7 @@ def _entry(entry: Entry) -> dict[str, Any]:
         "kind": entry.kind,
         "confidence": _confidence(entry),
         "evidence": [in_words(evidence) for evidence in entry.evidence],
+        "excerpt": entry.excerpt.as_json() if entry.excerpt else None,
         "snippet": entry.snippet,
         "note": entry.note,
         "categories": entry.categories,
