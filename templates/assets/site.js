@@ -1,34 +1,18 @@
-// Search and filters. search/start.js calls `webdir.start`, and each part of the index calls `webdir.add`.
-// They are scripts because a page opened from file:// may load nothing else.
+// Search and filters. search/start.js calls `webdir.start`, and each file that is loaded later calls `webdir.receive`.
+// Those files are scripts because a page opened from file:// may load nothing else.
+// webdir/publish/html/search_index.py says what they hold.
 "use strict";
 
 window.webdir = (() => {
   const root = document.body.dataset.root;
-  const STEP = 50;
-  const views = [];
-  let text, parts;
-
-  // ---- Text
+  const RESULTS_PER_STEP = 50; // each "Show more" is one step
+  const PARTS_PER_STEP = 24;
+  const MAX_REQUESTS = 4;
+  const views = []; // each draws its area from what has been loaded, and asks for what it lacks
+  let text;
 
   const t = (key, n) => ((n === 1 && text[`${key}_one`]) || text[key]).replace("{n}", n?.toLocaleString("en"));
-
-  /** Without the differences that nobody means: case, width, accents, katakana for hiragana, and punctuation. */
-  function plain(words) {
-    if (!/[^\0-\x7f]/.test(words)) return words.toLowerCase().replace(/[^a-z\d+#]+/g, " ");
-    return words
-      .normalize("NFKD")
-      .replace(/[\u0300-\u036f]/g, "")
-      .normalize("NFC")
-      .toLowerCase()
-      .replace(/[ァ-ヶ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) - 0x60))
-      .replace(/[^\p{L}\p{M}\p{N}+#]+/gu, " ");
-  }
-
-  /** Names as "| one name | another |", in which a word's start and a whole name are easy to find. */
-  function haystack(names) {
-    const closedUp = (name) => plain(name).replace(/([ぁ-鿿]) (?=[ぁ-鿿])/g, "$1").trim();
-    return `| ${names.map(closedUp).join(" | ")} |`;
-  }
+  const refresh = () => views.forEach((view) => view());
 
   function element(tag, properties, ...children) {
     const made = Object.assign(document.createElement(tag), properties);
@@ -36,76 +20,111 @@ window.webdir = (() => {
     return made;
   }
 
-  // ---- The index
+  // ---- Loading
 
-  const index = { sites: [], folders: [], pages: [], kinds: [], requested: false, arrived: 0, failed: false };
+  const received = new Map();
+  const requested = new Set();
+  const failed = new Set();
 
-  function load() {
-    if (!index.requested) request(0);
-    index.requested = true;
-  }
-
-  /** One part at a time, so that results show and keys are answered while the rest arrives. */
-  function request(part) {
-    const onload = () => part + 1 < parts && setTimeout(request, 0, part + 1);
-    const onerror = () => {
-      index.failed = true;
+  /** What a file gave, or undefined while it is on its way. The views are drawn again when it arrives or fails. */
+  function need(name) {
+    if (received.has(name) || requested.has(name) || failed.has(name) || requested.size >= MAX_REQUESTS) {
+      return received.get(name);
+    }
+    const script = element("script", { src: root + (name === "matching" ? "assets/" : "search/") + `${name}.js` });
+    // A server may answer with an error page, which loads but gives nothing.
+    script.onload = script.onerror = () => {
+      script.remove();
+      requested.delete(name);
+      if (!received.has(name)) failed.add(name);
       refresh();
     };
-    document.head.append(element("script", { src: `${root}search/${part}.js`, onload, onerror }));
+    requested.add(name);
+    document.head.append(script);
   }
 
-  function add(part) {
-    for (const [key, name, id, origin] of part.sites ?? []) {
-      index.sites.push({ key, name, origin, words: haystack([name, id]) });
-    }
-    for (const names of part.kinds ?? []) {
-      const labels = names.filter(Boolean).map((name) => text[`category_${name}`] ?? name);
-      index.kinds.push({ names, labels, words: haystack(labels) });
-    }
-    for (const [path, title, synonyms, parent, count] of part.folders ?? []) {
-      const above = index.folders[parent];
-      index.folders.push({ path, title, above, count, words: haystack([title, ...synonyms]) });
-    }
-    for (const [url, title, site, kinds, labels = [], folders = [], kind] of part.pages) {
-      index.pages.push({
-        url,
-        title,
-        kind,
-        site: index.sites[site],
-        kinds: index.kinds[kinds],
-        folders: folders.map((number) => index.folders[number]),
-        words: haystack([title, ...labels]),
-      });
-    }
-    index.arrived++;
+  /** Whatever the visitor does next tries the failed files again. */
+  function retry() {
+    failed.clear();
     refresh();
   }
 
-  /** 0 unless every term is found. A whole name beats a word's start, which beats its middle and what is around it. */
-  function score(item, { terms, starts, whole }) {
-    let total = 0;
-    for (let i = 0; i < terms.length; i++) {
-      const term = terms[i];
-      if (item.words.includes(term)) total += item.words.includes(starts[i]) ? 4 : 2;
-      else if (!item.site) return 0;
-      else if (item.folders.some((folder) => folder.words.includes(term))) total += 2;
-      else if (item.site.words.includes(term) || item.kinds.words.includes(starts[i])) total += 1;
-      else return 0;
+  // ---- The index
+
+  let index;
+
+  /** Undefined until the sites and folders are known. */
+  function needIndex() {
+    if (index) return index;
+    const [makeMatching, contents] = [need("matching"), need("0")];
+    if (!makeMatching || !contents) return;
+    const matching = makeMatching(contents.forms);
+    index = { matching, shards: contents.shards, folders: [], pages: [] };
+    index.parts = contents.parts.map((part, at) => ({ ...part, number: at + 1 }));
+    index.sites = contents.sites.map(([key, origin, names]) => {
+      return { key, origin, name: names[0], words: matching.haystack(names) };
+    });
+    index.kinds = contents.kinds.map((names) => {
+      const labels = names.filter(Boolean).map((name) => text[`category_${name}`] ?? name);
+      return { names, labels, words: matching.haystack(labels) };
+    });
+    for (const [path, names, parent, count] of contents.folders) {
+      index.folders.push({ path, title: names[0], above: index.folders[parent], count, words: matching.haystack(names) });
     }
-    return total + (item.words.includes(whole) ? 4 : 0) + (item.folders?.length ? 2 : 0);
+    return index;
   }
 
-  /** Best first, and otherwise in the order given. Scores are few, so this needs no sort of the items. */
-  function ranked(items, query) {
-    const terms = plain(query).split(" ").filter(Boolean);
-    const sought = { terms, starts: terms.map((term) => ` ${term}`), whole: haystack([query]) };
-    const byScore = [];
-    for (const item of terms.length ? items : []) {
-      const points = score(item, sought);
-      if (points) (byScore[points] ??= []).push(item);
+  /** Whether the part's pages are in the index. They stand at their numbers, whatever the order of arrival. */
+  function needPart(part) {
+    if (part.isRead) return true;
+    const records = need(String(part.number));
+    if (!records) return false;
+    for (const [number, url, names, site, kinds, folders = [], kind, pageText] of records) {
+      const page = (index.pages[number] ??= {
+        url,
+        title: names[0],
+        kind,
+        site: index.sites[site],
+        kinds: index.kinds[kinds],
+        folders: folders.map((folder) => index.folders[folder]),
+        words: index.matching.haystack(names),
+      });
+      page.text ??= pageText;
     }
-    return byScore.reverse().flat();
+    records.length = 0;
+    return (part.isRead = true);
+  }
+
+  /** Asks for as many of the parts as these steps allow, and tells how far that has come. */
+  function needParts(parts, steps) {
+    const further = parts.filter((part) => !part.always);
+    const allowed = further.splice(0, steps * PARTS_PER_STEP);
+    const arrived = [...parts.filter((part) => part.always), ...allowed].map(needPart);
+    return { isLoading: arrived.includes(false), isPartial: further.some((part) => !part.isRead) };
+  }
+
+  function partsOfSite(key) {
+    const at = index.sites.findIndex((site) => site.key === key);
+    return index.parts.filter(({ sites: [first, last] }) => at < 0 || (first <= at && at <= last));
+  }
+
+  /** Those of the parts that may answer a query, or undefined until the shards that tell have arrived. */
+  function partsFor(query, parts) {
+    const conditions = query.terms.flatMap((term) => term.keys);
+    if (!conditions.length) return parts.filter((part) => part.always || (!part.hasText && query.terms.length));
+    const shardFor = ({ key }) => need(`keys/${index.matching.shardOf(key, index.shards)}`);
+    if (conditions.flat().map(shardFor).includes(undefined)) return;
+    for (const alternatives of conditions) {
+      const having = new Set();
+      for (const sought of alternatives) {
+        for (const entry of shardFor(sought)) {
+          const isMatch = sought.isPrefix ? entry[0].startsWith(sought.key) : entry[0] === sought.key;
+          if (isMatch) entry.slice(1).forEach((number) => having.add(number));
+        }
+      }
+      parts = parts.filter((part) => part.always || having.has(part.number));
+    }
+    return parts;
   }
 
   // ---- Results
@@ -122,7 +141,7 @@ window.webdir = (() => {
     );
   }
 
-  function pageResult(page) {
+  function pageResult(page, excerpts = []) {
     const href = page.url.startsWith("/") ? page.site.origin + page.url : page.url;
     const badge = (label, mark = "") => [" ", element("span", { className: `badge ${mark}` }, label)];
     const filed = (folder) => [" ", element("a", { className: "filed", href: root + folder.path }, folder.title)];
@@ -140,11 +159,17 @@ window.webdir = (() => {
         ...(page.kind ? badge(text[`kind_${page.kind}`], "mark") : []),
         ...page.kinds.labels.filter((label) => label !== text[`kind_${page.kind}`]).flatMap((label) => badge(label)),
       ),
+      ...excerpts.map((runs) => element("p", { className: "snippet" }, ...runs.map(markedUp))),
     );
   }
 
+  function markedUp({ text: words, isMatch, isStruck }) {
+    const inner = isMatch ? element("mark", {}, words) : words;
+    return isStruck ? element("s", {}, inner) : inner;
+  }
+
   function address(url) {
-    let shown = url.replace(/^https?:\/\/(www\.)?|\/$/g, "");
+    let shown = url.split("#:~:")[0].replace(/^https?:\/\/(www\.)?|\/$/g, "");
     try {
       const decoded = decodeURI(shown);
       if (!/\p{C}/u.test(decoded)) shown = decoded;
@@ -154,52 +179,49 @@ window.webdir = (() => {
     return shown.length > 90 ? `${shown.slice(0, 89)}…` : shown;
   }
 
-  /** Adds results to a list a step at a time. */
-  function showResults(box, items) {
-    const list = element("ul");
-    const more = element("button", { type: "button", onclick: () => extend().querySelector("a").focus() }, text.show_more);
-    function extend() {
-      const next = items.slice(list.children.length, list.children.length + STEP);
-      const rows = next.map((item) => (item.site ? pageResult(item) : folderResult(item)));
-      list.append(...rows);
-      more.hidden = list.children.length >= items.length;
-      return rows[0];
+  // ---- The address holds what was typed and chosen, so that Back and a bookmark return to it
+
+  const asked = (name) => new URLSearchParams(location.search).get(name) ?? "";
+  const remembered = new Map(); // by a parameter's name, what gives its value
+  let saving;
+
+  function save() {
+    const url = new URL(location.href);
+    for (const [name, value] of remembered) {
+      if (value()) url.searchParams.set(name, value());
+      else url.searchParams.delete(name);
     }
-    extend();
-    box.replaceChildren(list, more);
+    if (url.href !== location.href || url.search) history.replaceState({ scrollY }, "", url);
+  }
+
+  function saveSoon() {
+    clearTimeout(saving);
+    saving = setTimeout(save, 300); // browsers limit how often a page may change its address
+  }
+
+  // The browser restores the scroll position before the results are there, which is too early.
+  let scrollToRestore = history.state?.scrollY;
+
+  function restoreScroll() {
+    if (scrollToRestore) scrollTo(0, scrollToRestore);
+    scrollToRestore = 0;
   }
 
   // ---- Views: a form of filters, with the results beneath it
 
-  const asked = (name) => new URLSearchParams(location.search).get(name) ?? "";
-
-  /** The address holds what was typed and chosen, so that Back and a bookmark return to it. */
-  function remember(control, name) {
-    control.value = asked(name);
-    if (control.selectedIndex < 0) control.value = "";
-    let timer;
-    control.addEventListener("input", () => {
-      refresh();
-      clearTimeout(timer);
-      timer = setTimeout(save, 300); // browsers limit how often a page may change its address
-    });
-    document.addEventListener("click", save);
-    function save() {
-      const url = new URL(location.href);
-      if (control.value) url.searchParams.set(name, control.value);
-      else url.searchParams.delete(name);
-      if (url.href !== location.href) history.replaceState(null, "", url);
-    }
-  }
-
   /** A long list of sites is not on every page. It comes with the index, as a visitor reaches for it. */
   function fillLater(select, chosen) {
     const standIn = chosen ? select.appendChild(new Option(text.loading, chosen)) : null;
+    let isWanted = Boolean(chosen);
     let isFilled = false;
-    if (chosen) load();
-    for (const event of ["pointerenter", "focus"]) select.addEventListener(event, load);
+    for (const event of ["pointerenter", "focus"]) {
+      select.addEventListener(event, () => {
+        isWanted = true;
+        if (!isFilled) retry();
+      });
+    }
     views.push(() => {
-      if (isFilled || !index.sites.length) return;
+      if (isFilled || !(isWanted ? needIndex() : index)) return;
       isFilled = true;
       const { value } = select;
       standIn?.remove();
@@ -207,111 +229,229 @@ window.webdir = (() => {
     });
   }
 
-  function filtersIn(area, prefix) {
-    const form = area.querySelector(".filters");
-    if (!form) return null;
-    const { site, category } = form.elements;
-    if (site?.length === 1) fillLater(site, asked(`${prefix}site`));
-    for (const select of form.elements) remember(select, prefix + select.name);
-    const [tally, box] = [area.querySelector(".tally"), area.querySelector(".found")];
-    return {
-      scope: form.dataset,
-      tally,
-      box,
-      isSet: () => Boolean(site?.value || category.value),
-      test() {
-        const [key, name] = [site?.value, category.value];
-        return (itsKey, itsNames) => (!key || key === itsKey) && (!name || itsNames.includes(name));
-      },
-      count: (n) => (tally.textContent = n ? t("n_results", n) : text.no_results),
-      show(items) {
-        load();
-        this.count(items.length);
-        const state = index.failed ? text.load_failed : index.arrived < parts ? text.loading : "";
-        if (state) tally.textContent = items.length ? `${tally.textContent} · ${state}` : state;
-        // More of the index must not take the list away from under a visitor who has moved into it.
-        if (!box.contains(document.activeElement)) showResults(box, items);
-      },
-    };
+  class Results {
+    /** `prefix` sets this area's parameters apart in the address. */
+    constructor(area, prefix) {
+      this.form = area.querySelector(".filters");
+      this.tally = area.querySelector(".tally");
+      this.box = area.querySelector(".found");
+      this.steps = Math.max(1, parseInt(asked(`${prefix}more`), 10) || 1);
+      this.rows = new Map(); // by item, those that are in view
+      this.focusAt = null; // the place of a row that is to get the focus once it is there
+      remembered.set(`${prefix}more`, () => (this.steps > 1 ? this.steps : ""));
+
+      const { site } = this.form.elements;
+      if (site?.length === 1) fillLater(site, asked(`${prefix}site`));
+      for (const select of this.form.elements) this.watch(select, prefix + select.name);
+      this.button = element("button", { type: "button", onclick: () => this.extend() });
+    }
+
+    watch(control, name) {
+      control.value = asked(name);
+      if (control.selectedIndex < 0) control.value = "";
+      remembered.set(name, () => control.value);
+      control.addEventListener("input", () => this.startOver());
+    }
+
+    startOver() {
+      this.steps = 1;
+      this.focusAt = null;
+      this.rows.clear();
+      scrollToRestore = 0;
+      retry();
+      saveSoon();
+    }
+
+    extend() {
+      if (!failed.size) this.steps++;
+      this.focusAt = this.rows.size;
+      retry();
+    }
+
+    get site() {
+      return this.form.elements.site?.value ?? "";
+    }
+
+    get category() {
+      return this.form.elements.category.value;
+    }
+
+    get isFiltered() {
+      return Boolean(this.site || this.category);
+    }
+
+    /** A test of a site's key and a page's categories. */
+    filter() {
+      const { site, category } = this;
+      return (key, names) => (!site || site === key) && (!category || names.includes(category));
+    }
+
+    count(n, { isLoading, isPartial } = {}) {
+      const nothing = this.isFiltered ? text.no_filtered_results : text.no_results;
+      const state = failed.size && !requested.size ? text.load_failed : text.loading;
+      if (isLoading) this.tally.textContent = n ? `${t("n_results", n)} · ${state}` : state;
+      else if (isPartial) this.tally.textContent = t("n_results_so_far", n);
+      else this.tally.textContent = n ? t("n_results", n) : nothing;
+    }
+
+    /** Shows the first items. As more arrive, the row that has the focus keeps it. */
+    draw(items, rowOf, { isLoading, isPartial }, tag = "ul") {
+      const focused = this.box.contains(document.activeElement) ? document.activeElement : null;
+      const focusedAt = items.findIndex((item) => focused && this.rows.get(item)?.contains(focused));
+      const shown = items.slice(0, Math.max(this.steps * RESULTS_PER_STEP, focusedAt + 1));
+      const before = [...this.rows.keys()];
+      if (!shown.length || shown.length !== before.length || shown.some((item, at) => item !== before[at])) {
+        this.rows = new Map(shown.map((item) => [item, this.rows.get(item) ?? rowOf(item)]));
+        this.box.replaceChildren(element(tag, {}, ...this.rows.values()), this.button);
+      }
+      const hasFailed = isLoading && failed.size > 0;
+      this.button.textContent = hasFailed ? text.try_again : text.show_more;
+      this.button.hidden = !hasFailed && !isPartial && shown.length === items.length;
+
+      const wanted = this.rows.get(shown[this.focusAt]);
+      if (wanted) wanted.querySelector("a").focus();
+      else focused?.focus({ preventScroll: true });
+      if (wanted || !isLoading) this.focusAt = null;
+      if (!isLoading) restoreScroll();
+    }
+
+    show(items, progress, rowOf = pageResult) {
+      this.count(items.length, progress);
+      this.draw(items, (item) => (item.site ? rowOf(item) : folderResult(item)), progress);
+    }
   }
 
   function searchView() {
     const [form, page, area] = [".search", "#page", "#search"].map((selector) => document.querySelector(selector));
     const input = form.elements.q;
-    const filters = filtersIn(area, "q-");
-    const links = () => [input, ...filters.box.querySelectorAll(".title")];
-    remember(input, "q");
-    input.addEventListener("focus", load);
+    const results = new Results(area, "q-");
+    const links = () => [input, ...results.box.querySelectorAll(".title")];
+    let isWanted = false;
+    let isComposing = false;
+
+    input.addEventListener("input", (event) => (isComposing = event.isComposing));
+    input.addEventListener("compositionend", () => {
+      isComposing = false;
+      results.startOver();
+    });
+    results.watch(input, "q");
+    input.addEventListener("focus", () => {
+      isWanted = true;
+      refresh();
+    });
     form.addEventListener("submit", (event) => {
       event.preventDefault();
-      if (!area.hidden) links()[1]?.focus();
+      results.focusAt = 0;
+      retry();
     });
     document.addEventListener("keydown", (event) => {
-      if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
+      // These keys belong to an input method while it is open. Safari marks its last one only by the code 229.
+      if (event.isComposing || event.keyCode === 229 || event.ctrlKey || event.metaKey || event.altKey) return;
       const at = area.hidden ? -1 : links().indexOf(event.target);
       const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
       if (event.key === "/" && !event.target.matches("input, select, textarea")) input.focus();
       else if (step && at >= 0) links()[at + step]?.focus();
       else if (event.key === "Escape" && !area.hidden) {
-        input.value = "";
+        for (const control of [input, ...results.form.elements]) control.value = "";
         input.focus();
-        input.dispatchEvent(new Event("input"));
+        results.startOver();
       } else return;
       event.preventDefault();
     });
+
     views.push(() => {
-      const query = input.value.trim();
-      area.hidden = !query;
-      page.hidden = Boolean(query);
-      if (!query) return;
-      const fits = filters.test();
+      // On the way to けんきゅう, an input method shows けんk.
+      const typed = (isComposing ? input.value.replace(/(?<=[ぁ-ん])[a-zａ-ｚ]+$/, "") : input.value).trim();
+      area.hidden = !typed;
+      page.hidden = Boolean(typed);
+      if (!typed && !isWanted) return;
+      if (!needIndex()) return results.show([], { isLoading: true });
+
+      const ofSite = partsOfSite(results.site);
+      const query = index.matching.parse(typed);
+      const parts = partsFor(query, ofSite);
+      const progress = needParts(parts ?? ofSite.filter((part) => part.always), results.steps);
+      progress.isLoading ||= !parts;
+      if (!typed) return;
+
+      const { ranked, excerpts } = index.matching;
+      const fits = results.filter();
       const pages = index.pages.filter((item) => fits(item.site.key, item.kinds.names));
-      filters.show([...(filters.isSet() ? [] : ranked(index.folders, query)), ...ranked(pages, query)]);
+      const folders = results.isFiltered ? [] : ranked(index.folders, query);
+      results.show([...folders, ...ranked(pages, query)], progress, (item) => pageResult(item, excerpts(item, query)));
     });
   }
 
-  /** A list that is all on this page is filtered in place. Any other is drawn anew from the index. */
-  function listView() {
-    const filters = filtersIn(document.querySelector("#page"), "");
-    if (!filters) return;
-    const listing = document.querySelector(".listing");
-    const { whole, folder, site, pattern } = filters.scope;
+  /** Hides what does not fit in the rows of a folder, and tells how many entries are left. */
+  function filterRows(rows, results) {
+    const fits = results.filter();
+    let total = 0;
+    for (const row of rows) {
+      let count = 0;
+      for (const entry of row.querySelectorAll(".entry")) {
+        entry.hidden = !fits(row.dataset.site, entry.dataset.kinds.split(" "));
+        count += !entry.hidden;
+      }
+      row.hidden = results.isFiltered && !count;
+      const counter = row.querySelector(".row-count");
+      if (counter) counter.textContent = t("n_pages", count);
+      total += count;
+    }
+    return total;
+  }
+
+  /** A folder that is all on this page is filtered in place. Of any other, all rows are loaded first. */
+  function folderView(results, listing, { whole, folder }) {
+    let rows;
+    return () => {
+      if (whole !== undefined) return results.count(filterRows(listing.querySelectorAll(".row"), results));
+      if (!results.isFiltered) return;
+      const markup = need(folder.replace(/\.html$/, ""));
+      if (!markup) return results.show([], { isLoading: true });
+      // The build rendered these rows from the same templates as the page, so crawled text in them is escaped.
+      rows ??= [...element("template", { innerHTML: markup.join("") }).content.querySelectorAll(".row")];
+      results.count(filterRows(rows, results));
+      results.draw(rows.filter((row) => !row.hidden), (row) => row, {}, "div");
+    };
+  }
+
+  /** A site's pages, or a category's, are drawn anew from the index. */
+  function pagesView(results, { site, pattern }) {
     const wanted = pattern?.split(" ") ?? [];
     const inScope = (page) =>
-      (!folder || page.folders.some(({ path }) => path === folder)) &&
-      (!site || page.site.key === site) &&
-      wanted.every((name, at) => name === "*" || name === page.kinds.names[at]);
+      (!site || page.site.key === site) && wanted.every((name, at) => name === "*" || name === page.kinds.names[at]);
+    return () => {
+      if (!results.isFiltered) return;
+      if (!needIndex()) return results.show([], { isLoading: true });
+      const parts = partsOfSite(site ?? results.site).filter((part) => !part.hasText);
+      const progress = needParts(parts, results.steps);
+      const fits = results.filter();
+      results.show(index.pages.filter((page) => inScope(page) && fits(page.site.key, page.kinds.names)), progress);
+    };
+  }
 
-    function inPlace(fits) {
-      for (const row of listing.querySelectorAll(".row")) {
-        for (const entry of row.querySelectorAll(".entry")) {
-          entry.hidden = !fits(row.dataset.site, entry.dataset.kinds.split(" "));
-        }
-        row.hidden = filters.isSet() && !row.querySelector(".entry:not([hidden])");
-      }
-      filters.count(listing.querySelectorAll(".entry:not([hidden])").length);
-    }
-
+  function listView() {
+    const area = document.querySelector("#page");
+    if (!area.querySelector(".filters")) return;
+    const results = new Results(area, "");
+    const listing = area.querySelector(".listing");
+    const scope = results.form.dataset;
+    const draw = scope.folder ? folderView(results, listing, scope) : pagesView(results, scope);
     views.push(() => {
-      const fits = filters.test();
-      listing.hidden = whole === undefined && filters.isSet();
-      filters.box.hidden = !listing.hidden;
-      if (whole !== undefined) inPlace(fits);
-      else if (listing.hidden) {
-        filters.show(index.pages.filter((page) => inScope(page) && fits(page.site.key, page.kinds.names)));
-      }
-      if (!filters.isSet()) filters.tally.textContent = "";
+      listing.hidden = scope.whole === undefined && results.isFiltered;
+      results.box.hidden = !listing.hidden;
+      draw();
+      if (!results.isFiltered) results.tally.textContent = "";
     });
   }
 
-  const refresh = () => views.forEach((view) => view());
-
-  function start(given) {
-    ({ text, parts } = given);
+  function start(strings) {
+    text = strings;
     searchView();
     listView();
+    document.addEventListener("click", save);
     refresh();
   }
 
-  return { start, add };
+  return { start, receive: (name, value) => received.set(name, value) };
 })();

@@ -1,7 +1,10 @@
+import sys
+from types import SimpleNamespace
+
 import pytest
 
 from webdir.text.phrases import StopPhrases
-from webdir.text.words import morphemes, nouns, tidy
+from webdir.text.words import japanese_tagger, morphemes, nouns, tidy
 
 
 @pytest.mark.parametrize(
@@ -57,3 +60,8 @@ def test_a_morpheme_knows_where_it_stands(text, words):
 def test_stop_phrases(text, is_dropped, is_dropped_to_start_page):
     stop = StopPhrases.load(["go on"])
     assert (stop.drops(text), stop.drops(text, to_start_page=True)) == (is_dropped, is_dropped_to_start_page)
+
+
+def test_an_installed_but_empty_unidic_does_no_harm(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "unidic", SimpleNamespace(DICDIR=str(tmp_path)))
+    assert [word.surface for word in japanese_tagger.__wrapped__()("研究室")] == ["研究", "室"]

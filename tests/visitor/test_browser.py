@@ -138,7 +138,7 @@ def test_a_filter_covers_every_page_of_a_long_list(visit, large_site):
     expect(page.get_by_role("link", name=last, exact=True)).to_have_count(0)
     shown(page, "select[name=site]").focus()
     choose(page, "site", last)
-    expect(shown(page, ".origin").first).to_have_text(last)
+    expect(shown(page, ".row h3")).to_have_text([last])
     expect(page).to_have_url(re.compile("site="))
     page.reload()
     expect(shown(page, "select[name=site]").locator(":checked")).to_have_text(last)
@@ -162,7 +162,7 @@ def test_a_missing_index_is_reported(visit, tmp_path):
 def test_every_kind_of_page_fits_the_screen_and_passes_axe(visit, tmp_path, large_site, scheme, viewport, language):
     site = publish(small(), tmp_path, language=language)
     paths = [
-        *("index.html", "index.html?q=e", "compare/index.html", "sites/index.html", ALPHA),
+        *("index.html", "index.html?q=da", "compare/index.html", "sites/index.html", ALPHA),
         *("folders/attending.html", "folders/dates.html", "folders/con_.html", f"folders/news.{ALPHA[6:]}"),
         *("browse/index.html", "browse/levels.html", "browse/event_any_any.html"),
     ]

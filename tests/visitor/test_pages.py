@@ -34,12 +34,16 @@ def test_a_folder_has_a_row_for_each_site_and_names_the_sites_without_one(site):
     page = read(site / "folders/dates.html")
     assert texts(page, ".crumbs a") == ["Folders", "Attending"]
     assert texts(page, ".tree [aria-current]") == ["Important Dates 3"]
-    alpha, beta, none_found, not_crawled = page.css(".row")
+    alpha, beta, not_crawled, not_reached = page.css(".row")
     assert texts(alpha, "h3, .title") == ["Alpha", "Key dates", "Wall chart"]
     assert texts(alpha, ".meta .badge") == ["Event", "Academic", "Document"]
-    assert texts(alpha, ".snippet, summary, .folded") == ["Papers: 3 May", "1 translation", "日程 Translation · ja"]
+    assert texts(alpha, ".snippet, summary, .folded") == [
+        "Papers: 3 May",
+        "1 translation",
+        "日程 Translation · Japanese",
+    ]
     assert texts(beta, ".warning") == ["As of 2025-02-01"]
-    assert texts(none_found, "h3, li") == ["None found", "Gamma (Crawled in part)"]
+    assert texts(not_reached, "h3, li") == ["Not in the part that was crawled", "Gamma"]
     assert texts(not_crawled, "h3, li") == ["Could not be crawled", "Delta"]
 
 
@@ -64,9 +68,10 @@ def test_compare_tells_none_found_from_not_crawled(site):
     rows = {texts(row, "th")[0]: row for row in page.css("tbody tr")}
     assert [name.css("::text").get() for name in page.css("thead a")] == ["Alpha", "Beta", "Delta", "Gamma"]
     dates = rows["1.1 Important Dates"]
-    assert texts(dates, "td") == ["2", "1", "?", "–"]
+    assert texts(dates, "td") == ["2", "1", "?", "?"]
     assert dates.css("td a::attr(href)").getall() == ["https://alpha.test/dates", "https://beta.test/~lab/nittei"]
-    assert texts(rows["1 Attending"], "td") == [""]
+    assert texts(rows["1 Attending"], "td") == ["(3)", "(2)", "?", "(1)"]
+    assert texts(rows["2 News"], "td") == ["1", "–", "?", "?"]
 
 
 def test_compare_counts_every_entry_of_a_hundred_sites(large_site):
@@ -155,7 +160,7 @@ def test_only_web_urls_become_links(tmp_path):
     directory.folders[1].entries.append(Entry("javascript:alert(1)", "alpha.test", "Run", "external"))
     publish(directory, tmp_path)
     assert not [file for file in tmp_path.rglob("*.html") if read(file).css("[href^=javascript]")]
-    assert "javascript:" not in (tmp_path / "search/0.js").read_text(encoding="utf-8")
+    assert not [file for file in tmp_path.glob("search/**/*.js") if b"javascript:" in file.read_bytes()]
 
 
 def test_candidates_are_not_published(site):

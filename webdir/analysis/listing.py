@@ -27,6 +27,15 @@ class SitePage:
     """What its site's links call it, where that is not its title. Visitors may search for these too."""
 
 
+@dataclass(frozen=True, slots=True)
+class UnreadLink:
+    """A link in a site's menu, to a page that could not be read."""
+
+    url: str
+    text: str
+    cause: Literal["error", "robots", "login", "scripts", "file", "limit"]
+
+
 @dataclass(slots=True)
 class ListedSite:
     id: str
@@ -43,6 +52,22 @@ class ListedSite:
     failures: int = 0
     tree: list[SitePage] = field(default_factory=list)
     """Every crawled page that may be published, once, filed or not."""
+    language: str = ""
+    """That of its start page."""
+    introduction: str = ""
+    """How its start page describes it."""
+    description: str = ""
+    """How the editor describes it. This is shown in place of the introduction."""
+    sphere: str | None = None
+    """Who publishes it: one of the sphere categories, or None where that is not known."""
+    lacks: list[str] = field(default_factory=list)
+    """The ids of the folders for which the editor has confirmed that it has no page."""
+    needs_scripts: bool = False
+    """Whether its pages are empty without JavaScript, so that the crawl cannot tell what it has."""
+    unfiled: list[str] = field(default_factory=list)
+    """The URLs of the pages in its menu that are in no folder."""
+    unread: dict[str, UnreadLink] = field(default_factory=dict)
+    """By the id of a folder in which it has no entry: the menu link that may lead to such a page."""
 
 
 def site_pages(tree: Sequence[SitePage]) -> Iterator[SitePage]:

@@ -9,6 +9,9 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
+MAX_NOTICE_LENGTH = 1000
+NOTICE_OPENING = 200
+
 _NOT_A_WORD = re.compile(r"[\W_]+")
 
 
@@ -47,6 +50,18 @@ def without_greeting(title: str) -> str:
         for greeting in map(re.escape, lists.get("greetings", ())):
             title = re.sub(rf"^{greeting}\s+(?=.)|(?<=\S)\s*{greeting}\W*$", "", title, flags=re.IGNORECASE)
     return title
+
+
+def is_removal_notice(text: str) -> bool:
+    """Whether a page's text only says that the page is gone.
+
+    >>> is_removal_notice("At its author's wish, this page has been removed.")
+    True
+    """
+    if len(text) > MAX_NOTICE_LENGTH:
+        return False
+    opening = bare(text[:NOTICE_OPENING])
+    return any(notice in opening for notice in shipped_phrases("removal_notices"))
 
 
 def folder_for_the_rest(language: str) -> str:

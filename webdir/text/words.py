@@ -15,6 +15,7 @@ HANGUL = "\uac00-\ud7a3"
 # Python's \w leaves out combining marks, without which Indic, Thai and Arabic words fall apart.
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0971-\u0dff\u0e31-\u0e4e"
 _RUN = re.compile(rf"([{JAPANESE}]+)|(?:[^\W_{JAPANESE}]|[{_MARKS}])+")
+_KANJI = re.compile("[\u3400-\u4dbf\u4e00-\u9fff]")
 _SPACED_JAPANESE = re.compile(rf"(?<![{JAPANESE}])(?:[{JAPANESE}] +)+[{JAPANESE}](?![{JAPANESE}])")
 _JAPANESE_GRAMMAR = frozenset({"助詞", "助動詞", "補助記号", "記号", "空白", "接続詞", "連体詞"})
 
@@ -60,13 +61,30 @@ def nouns(text: str) -> frozenset[str]:
     return frozenset(morpheme.lemma for morpheme in morphemes(text) if morpheme.is_noun)
 
 
+@lru_cache(maxsize=1 << 12)
+def reading(text: str) -> str:
+    """A Japanese text with its kanji in katakana, or nothing for a text without kanji.
+
+    >>> reading("研究室 2"), reading("メンバー")
+    ('ケンキュウシツ 2', '')
+    """
+    if not _KANJI.search(text):
+        return ""
+    return " ".join(_read_aloud(run[1]) if run[1] else run[0] for run in _RUN.finditer(tidy(text)))
+
+
+def _read_aloud(run: str) -> str:
+    return "".join(word.feature.kana or word.surface for word in japanese_tagger()(run))
+
+
 @cache
 def japanese_tagger() -> Any:
     """The one fugashi tagger. It is told its dictionary, or it would prefer a full UniDic that happens to be there."""
     import fugashi
     import unidic_lite
 
-    return fugashi.Tagger(f'-d "{unidic_lite.DICDIR}"')
+    # Without -r it reads the settings of the `unidic` package, which has none until its dictionary is downloaded.
+    return fugashi.Tagger(f'-r "{unidic_lite.DICDIR}/mecabrc" -d "{unidic_lite.DICDIR}"')
 
 
 def _japanese(run: str, start: int) -> Iterator[Morpheme]:

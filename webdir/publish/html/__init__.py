@@ -1,34 +1,41 @@
 """The static site that visitors browse."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from webdir.analysis.listing import ListedSite, SitePage
+from webdir.analysis.listing import ListedSite, SitePage, UnreadLink
 from webdir.analysis.sections.section import Folded
 from webdir.directory.model import Directory, Entry, Folder
 from webdir.options import Options
 from webdir.publish.html.category_pages import write_categories
 from webdir.publish.html.compare_pages import write_compare
 from webdir.publish.html.folder_pages import write_folders, write_home, write_redirects
-from webdir.publish.html.search_index import write_search
+from webdir.publish.html.search_index import PageTexts, write_search
 from webdir.publish.html.site_pages import write_sites
 from webdir.publish.html.theme import Theme, language_of
 from webdir.publish.html.views import DirectoryView
 from webdir.publish.html.writer import Writer
 
-_PARTS = (write_home, write_folders, write_redirects, write_compare, write_sites, write_categories, write_search)
+Views = Mapping[str, Callable[[DirectoryView, Writer], None]]
+"""The function that writes each view, by its name. Every page links to `NAME/index.html`, with the text `NAME`."""
 
 
-def write_site(directory: Directory, folder: Path, options: Options) -> None:
-    """Write every page and asset into an empty folder."""
+def write_site(
+    directory: Directory,
+    folder: Path,
+    options: Options,
+    extra_views: Views | None = None,
+    texts: PageTexts | None = None,
+) -> None:
+    """Write every page and asset into an empty folder. Without `texts`, search covers only names."""
 
     def save(path: str, content: bytes) -> None:
         file = folder / path
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(content)
 
-    _render(directory, options, save)
+    _render(directory, options, save, extra_views or {}, texts)
 
 
 def check_theme(options: Options) -> None:
@@ -37,16 +44,28 @@ def check_theme(options: Options) -> None:
         return
     languages = [options.language] if options.language else ["en", "ja"]
     for language in languages:
-        _render(_sample_directory(), replace(options, language=language), lambda path, content: None)
+        _render(_sample_directory(), replace(options, language=language), lambda path, content: None, {}, None)
 
 
-def _render(directory: Directory, options: Options, save: Callable[[str, bytes], None]) -> None:
+def _render(
+    directory: Directory,
+    options: Options,
+    save: Callable[[str, bytes], None],
+    extra_views: Views,
+    texts: PageTexts | None,
+) -> None:
     catalog = DirectoryView(directory)
     theme = Theme(options.templates, options.language or language_of(directory))
     with theme.explaining_faults():
-        writer = Writer(catalog, theme, options, save)
-        for write in _PARTS:
+        theme.check_blocks()
+        views = {"compare": write_compare, **extra_views, "sites": write_sites, "browse": write_categories}
+        writer = Writer(catalog, theme, options, save, list(views))
+        write_home(catalog, writer)
+        write_folders(catalog, writer)
+        write_redirects(catalog, writer)
+        for write in views.values():
             write(catalog, writer)
+        write_search(catalog, writer, texts)
         writer.finish()
 
 
@@ -62,6 +81,8 @@ def _sample_directory() -> Directory:
         ListedSite("c.example", "C", "https://c.example/", "limit", "cut off", "2000-01-01"),
         ListedSite("d.example", "D", "https://d.example/", "failed", "down"),
     ]
+    sites[0].unfiled = [news]
+    sites[1].unread = {"news": UnreadLink("https://b.example/news/", "News", "error")}
     folded = [Folded(f"{news}ja", "お知らせ", "translation", "ja"), *posts]
     entries = [
         Entry(news, "a.example", "News", folded=folded, snippet="A line.", categories=categories),

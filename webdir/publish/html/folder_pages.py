@@ -1,19 +1,25 @@
 """The home page and the folders' pages."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import get_args
 
 from markupsafe import Markup
 
 from webdir.analysis.sections.section import Folded
 from webdir.directory.model import Entry
-from webdir.publish.html.views import DirectoryView, FolderView, SiteView, folder_path, kinds_of
+from webdir.publish.html.views import Absence, DirectoryView, FolderView, PageView, SiteView, folder_path, kinds_of
 from webdir.publish.html.writer import Pager, Writer, by_count, by_weight
 
 TOPS_PER_PAGE = 60
 MAX_ROW_ENTRIES = 6
 MAX_ROW_FOLDED = 10
+MAX_NAMED_SITES = 40
+"""Where more sites than this are absent from a folder for one reason, the folder only counts them."""
 MAX_NAMED_BYTES = 12_000
+FEW_SITES = 15
+MAX_UNFILED_ON_HOME = 150
 MAX_TREE_ROWS = 60
 TREE_SIBLINGS = 16
 TREE_LEVELS = 3
@@ -29,18 +35,36 @@ class TreeRow:
     more: int = 0
 
 
+@dataclass(frozen=True, slots=True)
+class AbsentSites:
+    """The sites that have no entry in a folder for one reason."""
+
+    names: list[Markup]
+    count: int
+    """Of all of them, named or not."""
+
+
 def write_home(catalog: DirectoryView, writer: Writer) -> None:
-    writer.pages("home.html", "index.html", by_count(catalog.tops, TOPS_PER_PAGE))
+    unfiled: dict[SiteView, list[PageView]] = {}
+    if len(catalog.sites) <= FEW_SITES:  # with few sites, much of what one has is on no other
+        for site in catalog.sites:
+            if site.listed.unfiled:
+                unfiled[site] = [site.pages[url] for url in site.listed.unfiled]
+    parts = by_count(catalog.tops, TOPS_PER_PAGE)
+    writer.pages("home.html", "index.html", parts, unfiled=unfiled, room=MAX_UNFILED_ON_HOME // (len(unfiled) or 1))
 
 
 def write_folders(catalog: DirectoryView, writer: Writer) -> None:
     names = {site: writer.rows.site_name(site) for site in catalog.sites}
-    crawled = {site: name for site, name in names.items() if site.listed.status != "failed"}
-    failed = {site: name for site, name in names.items() if site not in crawled}
     for folder in catalog.folders:
+        site_rows = {site: _site_row(folder, site, writer) for site in folder.entries}
         rows = [("folder", writer.rows.subfolder(child)) for child in folder.children]
-        rows += [("site", _site_row(folder, site, writer)) for site in folder.entries]
+        rows += [("site", row) for row in site_rows.values()]
         parts = by_weight(rows)
+        is_whole = len(parts) <= 1 and all(len(own) <= MAX_ROW_ENTRIES for own in folder.entries.values())
+        if not is_whole:
+            _write_whole_rows(folder, site_rows, writer)
+        absent = _absent_sites(folder, names, writer)
         writer.pages(
             "folder.html",
             folder.path,
@@ -48,9 +72,11 @@ def write_folders(catalog: DirectoryView, writer: Writer) -> None:
             folder=folder,
             tree=list(_tree(catalog.tops, folder)),
             kinds={kinds_of(entry.categories) for entry in folder.folder.entries},
-            is_whole=len(parts) == 1 and all(len(own) <= MAX_ROW_ENTRIES for own in folder.entries.values()),
-            none_found=_absent(crawled, folder, MAX_NAMED_BYTES),
-            not_crawled=_absent(failed, folder, MAX_NAMED_BYTES // 3),
+            is_whole=is_whole,
+            absent=absent,
+            # A user's copy of an earlier folder.html reads these two.
+            none_found=_names_and_rest(absent.get("none_found")),
+            not_crawled=_names_and_rest(absent.get("not_crawled")),
         )
 
 
@@ -58,22 +84,19 @@ def write_redirects(catalog: DirectoryView, writer: Writer) -> None:
     folders = {view.folder.id: view for view in catalog.folders}
     for old, new in catalog.redirects.items():
         if old not in folders:
-            writer.unlisted_page("redirect.html", Pager(folder_path(old)), folder=folders.get(new))
+            folder = folders.get(new)
+            canonical = folder.path if folder else "index.html"
+            writer.unlisted_page("redirect.html", Pager(folder_path(old)), folder=folder, canonical=canonical)
 
 
 def _site_row(folder: FolderView, site: SiteView, writer: Writer) -> Markup:
     """A site's leading entries. Where some must be left out, all of them get pages of their own."""
     entries = folder.entries[site]
-    shown: list[tuple[Entry, list[Folded]]] = []
-    room = MAX_ROW_FOLDED
-    for entry in entries[:MAX_ROW_ENTRIES]:
-        folded = sorted(entry.folded, key=lambda page: page.reason != "translation")[:room]
-        shown.append((entry, folded))
-        room -= len(folded)
-    total = sum(1 + len(entry.folded) for entry in entries)
+    shown = _with_folded(entries[:MAX_ROW_ENTRIES])
+    total = _page_count(entries)
     rest = ""
-    if total > len(shown) + MAX_ROW_FOLDED - room:
-        rest = f"{folder.path.removesuffix('.html')}.{site.key}.html"
+    if total > sum(1 + len(folded) for _, folded in shown):
+        rest = _entries_path(folder, site)
         rows = []
         for entry in entries:
             rows.append(("entry", writer.rows.entry_line(entry)))
@@ -83,20 +106,68 @@ def _site_row(folder: FolderView, site: SiteView, writer: Writer) -> Markup:
     return row
 
 
-def _absent(names: dict[SiteView, Markup], folder: FolderView, room: int) -> tuple[list[Markup], int]:
-    """The first names of the sites that have no entry in the folder, and how many more there are."""
+def _write_whole_rows(folder: FolderView, site_rows: dict[SiteView, Markup], writer: Writer) -> None:
+    """For the filters of a folder that no one page shows whole: every site's row, with all its entries."""
+    rows = []
+    for site, entries in folder.entries.items():
+        row = site_rows[site]
+        if len(entries) > MAX_ROW_ENTRIES:
+            rest = _entries_path(folder, site)
+            row = writer.rows.site_row(site, _with_folded(entries), len(entries), _page_count(entries), rest)
+        rows.append(row)
+    writer.data(folder.path.removesuffix(".html"), rows)
+
+
+def _with_folded(entries: list[Entry]) -> list[tuple[Entry, list[Folded]]]:
+    """Each entry with as many of its folded pages as the row has room for, translations first."""
+    shown = []
+    room = MAX_ROW_FOLDED
+    for entry in entries:
+        folded = sorted(entry.folded, key=lambda page: page.reason != "translation")[:room]
+        shown.append((entry, folded))
+        room -= len(folded)
+    return shown
+
+
+def _page_count(entries: list[Entry]) -> int:
+    return sum(1 + len(entry.folded) for entry in entries)
+
+
+def _entries_path(folder: FolderView, site: SiteView) -> str:
+    return f"{folder.path.removesuffix('.html')}.{site.key}.html"
+
+
+def _absent_sites(folder: FolderView, names: dict[SiteView, Markup], writer: Writer) -> dict[Absence, AbsentSites]:
+    """A folder of only sub-folders says nothing of any site."""
     if not folder.entries:
-        return [], 0
-    named = []
-    for site, name in names.items():
-        if site in folder.entries:
-            continue
-        room -= len(name.encode())
-        if room < 0:
-            break
-        named.append(name)
-    present = sum(site in names for site in folder.entries)
-    return named, len(names) - present - len(named)
+        return {}
+    by_absence: dict[Absence, list[SiteView]] = defaultdict(list)
+    for site in names:
+        if site not in folder.entries:
+            by_absence[folder.absence_of(site)].append(site)
+
+    absent = {}
+    room = MAX_NAMED_BYTES
+    for absence in get_args(Absence):
+        sites = by_absence[absence]
+        if absence == "unread":
+            lines = [writer.rows.unread_link(site, folder.unread[site]) for site in sites[:MAX_NAMED_SITES]]
+        else:
+            lines = [names[site] for site in sites] if len(sites) <= MAX_NAMED_SITES else []
+        named = []
+        for line in lines:
+            weight = len(line.encode())
+            if weight > room:
+                break
+            named.append(line)
+            room -= weight
+        if sites:
+            absent[absence] = AbsentSites(named, len(sites))
+    return absent
+
+
+def _names_and_rest(sites: AbsentSites | None) -> tuple[list[Markup], int]:
+    return (sites.names, sites.count - len(sites.names)) if sites else ([], 0)
 
 
 def _tree(tops: list[FolderView], current: FolderView) -> Iterator[TreeRow]:

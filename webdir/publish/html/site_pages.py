@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from webdir.helpers.trees import preorder
+from webdir.publish.html.compare_pages import compare_path
 from webdir.publish.html.views import DirectoryView, PageView, SiteView
 from webdir.publish.html.writer import Writer, by_count
 
@@ -24,7 +25,7 @@ def write_sites(catalog: DirectoryView, writer: Writer) -> None:
     writer.pages("sites.html", "sites/index.html", by_count(catalog.sites, SITES_PER_PAGE))
     for site in catalog.sites:
         kinds = {page.kinds for page in site.pages.values()}
-        writer.pages("site.html", site.path, _parts(site), site=site, kinds=kinds)
+        writer.pages("site.html", site.path, _parts(site), site=site, kinds=kinds, compare_path=compare_path(site))
 
 
 def _parts(site: SiteView) -> list[list[Branch]]:

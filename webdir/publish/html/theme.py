@@ -7,12 +7,15 @@ from contextlib import contextmanager
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import jinja2
+from jinja2 import nodes
 
 from webdir.directory.model import Directory, walk
 from webdir.errors import WebdirError
+from webdir.helpers.messages import did_you_mean
 from webdir.helpers.templating import html_environment
 from webdir.helpers.toml_tables import check_keys
 from webdir.helpers.user_files import read_text, read_toml
@@ -23,6 +26,7 @@ SHIPPED_PREFIX = "webdir/"
 
 _NOT_PUBLISHED = {"hits.html", "report.html"}
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_WHOLE_PAGE = re.compile(r"<(?:!doctype|html|head|body)\b", re.IGNORECASE)
 _JAPANESE = re.compile(f"[{JAPANESE}]")
 _KANA = re.compile(f"[{KANA}]")
 
@@ -61,13 +65,47 @@ class Theme:
         return _PLACEHOLDER.sub(lambda found: shown.get(found[1], found[0]), pattern)
 
     def macros(self, name: str) -> Any:
-        """A template's macros. One that replaces a shipped template must have all of that one's."""
-        module = self.environment.get_template(name).module
-        shipped = self.environment.get_template(SHIPPED_PREFIX + name).module
-        missing = sorted(vars(shipped).keys() - vars(module).keys())
-        if missing:
-            raise WebdirError(f"{self._overrides}: {name} lacks the macros {', '.join(missing)}")
-        return module
+        """A template's macros. The shipped ones stand in for any that the user's template lacks."""
+        shipped = _macros_of(self.environment.get_template(SHIPPED_PREFIX + name))
+        own = _macros_of(self.environment.get_template(name))
+        missing = shipped.keys() - own.keys()
+        for unknown in sorted(own.keys() - shipped.keys()):
+            hint = did_you_mean(unknown, missing, cutoff=0.8)
+            if hint:
+                raise WebdirError(f"{self._overrides}: {name} has a macro {unknown!r} that no page uses{hint}")
+        if not own:
+            raise WebdirError(f"{self._overrides}: {name} has none of the macros {', '.join(sorted(shipped))}")
+        return SimpleNamespace(**(shipped | own))
+
+    def check_blocks(self) -> None:
+        """Jinja passes over a block that nothing shows, so a misspelt one would go unnoticed."""
+        if not self._overrides:
+            return
+        for file in sorted(self._overrides.glob("[!._]*.html")):
+            tree = self._parsed(file.name)
+            blocks = {block.name: block for block in tree.find_all(nodes.Block)}
+            extends = tree.find(nodes.Extends)
+            if not extends and file.name == "base.html" and not {"page", "content"} & blocks.keys():
+                raise WebdirError(f"{file} has no block 'content', so pages would be empty{_begin_with(file.name)}")
+            if not extends or not isinstance(extends.template, nodes.Const):
+                continue
+            inherited = self._blocks_of(extends.template.value)
+            shown = inherited | _blocks_used_within(tree)
+            for name, block in blocks.items():
+                if name not in shown:
+                    hint = did_you_mean(name, inherited) or f" (it has {', '.join(sorted(inherited))})"
+                    raise WebdirError(
+                        f"{file}, line {block.lineno}: {extends.template.value} has no block {name!r}{hint}"
+                    )
+
+    def check_page(self, template: str, html: str) -> None:
+        """A template that fills blocks but extends nothing renders only what is in them."""
+        if not self._overrides or _WHOLE_PAGE.search(html):
+            return
+        name = template if (self._overrides / template).is_file() else "base.html"
+        if name != "base.html" and self._parsed(name).find(nodes.Extends):
+            name = "base.html"
+        raise WebdirError(f"{self._overrides / name} does not make a whole page{_begin_with(name)}")
 
     def assets(self) -> dict[str, bytes]:
         """Each asset's content by its path in the site. The user's replace the shipped ones."""
@@ -94,6 +132,25 @@ class Theme:
             theirs = [frame for frame in frames if Path(frame.filename).is_relative_to(self._overrides)]
             where = f"{theirs[-1].filename}, line {theirs[-1].lineno}" if theirs else self._overrides
             raise WebdirError(f"{where}: {type(error).__name__}: {error}") from error
+
+    def _parsed(self, name: str) -> nodes.Template:
+        found = self._source(name)
+        if not found:
+            raise jinja2.TemplateNotFound(name)
+        return self.environment.parse(found[0], name, found[1])
+
+    def _blocks_of(self, name: str) -> set[str]:
+        """Those of a template and of all that it extends."""
+        blocks: set[str] = set()
+        seen = set()
+        while name not in seen:
+            seen.add(name)
+            tree = self._parsed(name)
+            blocks.update(block.name for block in tree.find_all(nodes.Block))
+            extends = tree.find(nodes.Extends)
+            if extends and isinstance(extends.template, nodes.Const):
+                name = extends.template.value
+        return blocks
 
     def _source(self, name: str) -> tuple[str, str, None] | None:
         layers = [self._shipped] if name.startswith(SHIPPED_PREFIX) else self._layers
@@ -134,6 +191,25 @@ class Theme:
             strings |= {f"{key}_one": text for key, text in given.items() if f"{key}_one" in english}
             strings |= given
         return strings
+
+
+def _macros_of(template: jinja2.Template) -> dict[str, Any]:
+    return {name: value for name, value in vars(template.module).items() if not name.startswith("_")}
+
+
+def _blocks_used_within(tree: nodes.Template) -> set[str]:
+    """The blocks that a template shows by itself: inside another block, or as `self.NAME()`."""
+    names: set[str] = set()
+    for block in tree.find_all(nodes.Block):
+        names.update(inner.name for inner in block.find_all(nodes.Block))
+    for use in tree.find_all(nodes.Getattr):
+        if isinstance(use.node, nodes.Name) and use.node.name == "self":
+            names.add(use.attr)
+    return names
+
+
+def _begin_with(name: str) -> str:
+    return f'; to change only some blocks, begin it with {{% extends "{SHIPPED_PREFIX}{name}" %}}'
 
 
 def _check_strings(given: dict[str, Any], english: dict[str, str], where: str) -> None:

@@ -2,10 +2,12 @@
 
 import hashlib
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
-from webdir.analysis.listing import ListedSite, site_pages
+from webdir.analysis.listing import ListedSite, UnreadLink, site_pages
 from webdir.analysis.sections.section import EntryKind
 from webdir.categories.dimensions import DIMENSIONS, main_category
 from webdir.directory.model import Directory, Entry, Folder
@@ -13,6 +15,9 @@ from webdir.helpers.trees import preorder
 
 Kinds = tuple[str, ...]
 """A page's main category in each dimension, with "" where it has none."""
+
+Absence = Literal["beneath", "unread", "not_crawled", "needs_scripts", "not_reached", "none_found"]
+"""Why a site has no entry in a folder. Only `none_found` says that the site was read and has no such page."""
 
 _DEVICE_NAME = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
@@ -25,6 +30,8 @@ class SiteView:
     pages: dict[str, "PageView"] = field(default_factory=dict)
     """By URL: its crawled pages, then the documents, sections and outside pages that were filed for it."""
     folders: list["FolderView"] = field(default_factory=list)
+    unread_folders: list["FolderView"] = field(default_factory=list)
+    """Those for which it has a menu link that could not be read."""
 
     @property
     def name(self) -> str:
@@ -33,6 +40,21 @@ class SiteView:
     @property
     def path(self) -> str:
         return f"sites/{self.key}.html"
+
+    @property
+    def description(self) -> str:
+        """The start page is quoted only if it is published itself."""
+        is_quotable = self.listed.url in self.pages
+        return self.listed.description or (self.listed.introduction if is_quotable else "")
+
+    @property
+    def absence(self) -> Absence:
+        """What it means that the site has no page of some kind."""
+        if self.listed.status == "failed":
+            return "not_crawled"
+        if self.listed.needs_scripts:
+            return "needs_scripts"
+        return "not_reached" if self.listed.status == "limit" else "none_found"
 
 
 @dataclass(slots=True, eq=False)
@@ -56,10 +78,13 @@ class FolderView:
     """Its number in the tree: (2, 1) for the first sub-folder of the second top folder."""
     entries: dict[SiteView, list[Entry]]
     children: list["FolderView"] = field(default_factory=list)
-    # These three include everything beneath it.
+    # These include everything beneath it. A page that is in several of its sub-folders counts once.
+    counts: dict[SiteView, int] = field(default_factory=dict)
+    """How many pages each site has, if it has any."""
     page_count: int = 0
     site_count: int = 0
     folder_count: int = 1
+    unread: dict[SiteView, UnreadLink] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -74,6 +99,14 @@ class FolderView:
         levels = self.levels
         return ".".join(map(str, levels)) if len(levels) <= 4 else f"{levels[0]}…{levels[-2]}.{levels[-1]}"
 
+    def absence_of(self, site: SiteView) -> Absence:
+        """For a site that has no entry in the folder itself."""
+        if site in self.counts:
+            return "beneath"
+        if self.folder.id in site.listed.lacks:
+            return "none_found"
+        return "unread" if site in self.unread else site.absence
+
     def ancestors(self) -> list["FolderView"]:
         """Outermost first."""
         above, view = [], self.parent
@@ -85,6 +118,7 @@ class FolderView:
 
 class DirectoryView:
     def __init__(self, directory: Directory) -> None:
+        self.directory = directory
         ordered = sorted(directory.sites, key=lambda site: (site.name.casefold(), site.id))
         self.sites = [_site_view(site, position) for position, site in enumerate(ordered)]
         self.tops: list[FolderView] = []
@@ -93,6 +127,7 @@ class DirectoryView:
         self.redirects = directory.redirects
         self._add_folders(directory.folders)
         self._count()
+        self._add_unread_links()
         self.pages = [page for site in self.sites for page in site.pages.values()]
         self.kinds = sorted({page.kinds for page in self.pages})
         self.page_count = sum(site.pages for site in ordered)
@@ -114,15 +149,30 @@ class DirectoryView:
             self.folders.append(view)
 
     def _count(self) -> None:
-        sites_beneath: dict[FolderView | None, int] = {}  # a bit for each site
-        for view in reversed(self.folders):
-            sites = sites_beneath.pop(view, 0) | sum(1 << site.position for site in view.entries)
-            sites_beneath[view.parent] = sites_beneath.get(view.parent, 0) | sites
-            view.site_count = sites.bit_count()
-            view.page_count += len(view.folder.entries)
-            if view.parent:
-                view.parent.page_count += view.page_count
-                view.parent.folder_count += view.folder_count
+        urls_beneath: dict[FolderView, dict[SiteView, set[str]]] = {}
+        for view in reversed(self.folders):  # children before their parents
+            urls: dict[SiteView, set[str]] = defaultdict(set)
+            for site, entries in view.entries.items():
+                urls[site].update(entry.url for entry in entries)
+            for child in view.children:
+                view.folder_count += child.folder_count
+                for site, own in urls_beneath.pop(child).items():
+                    urls[site] |= own
+            urls_beneath[view] = urls
+            view.counts = {site: len(own) for site, own in urls.items()}
+            view.page_count = sum(view.counts.values())
+            view.site_count = len(view.counts)
+
+    def _add_unread_links(self) -> None:
+        """A link that may belong in a sub-folder leaves the answer open for the folders above it too."""
+        folders = {view.folder.id: view for view in self.folders}
+        for site in self.sites:
+            for folder_id, link in site.listed.unread.items():
+                folder = folders[folder_id]
+                folder.unread[site] = link
+                site.unread_folders.append(folder)
+                for above in folder.ancestors():
+                    above.unread.setdefault(site, link)
 
 
 def _site_view(site: ListedSite, position: int) -> SiteView:

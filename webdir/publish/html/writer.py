@@ -1,5 +1,6 @@
 """Rendering pages, and cutting long lists into several."""
 
+import json
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from typing import TypeVar
 from urllib.parse import unquote
 
 from markupsafe import Markup
+from w3lib.url import safe_url_string
 
 from webdir.analysis.titles import shortened
 from webdir.categories.dimensions import DIMENSIONS
@@ -51,10 +53,18 @@ class Pager:
 
 class Writer:
     def __init__(
-        self, catalog: DirectoryView, theme: Theme, options: Options, save: Callable[[str, bytes], None]
+        self,
+        catalog: DirectoryView,
+        theme: Theme,
+        options: Options,
+        save: Callable[[str, bytes], None],
+        navigation: Sequence[str],
     ) -> None:
+        """`navigation` has the names of the views that every page links to."""
         self.theme, self.save = theme, save
-        self._base_url = options.base_url and options.base_url.rstrip("/") + "/"
+        self.title = options.title or theme.text("title")
+        self.base_url = options.base_url and safe_url_string(options.base_url).rstrip("/") + "/"
+        """Empty, or escaped and with a slash at its end."""
         self._assets = theme.assets()
         self._paths: list[str] = []
         theme.environment.filters.update(
@@ -64,10 +74,12 @@ class Writer:
             t=lru_cache(maxsize=1 << 12)(theme.text),
             category=self.category,
             dimensions=DIMENSIONS,
-            title=options.title or theme.text("title"),
+            title=self.title,
             language=theme.language,
-            base_url=self._base_url,
+            base_url=self.base_url,
             catalog=catalog,
+            navigation=navigation,
+            language_name=self._language_name,
             assets=frozenset(self._assets),
         )
         self.rows = theme.macros("rows.html")
@@ -76,13 +88,25 @@ class Writer:
     def category(self, name: str) -> str:
         return self.theme.strings.get(f"category_{name}", name)
 
+    def _language_name(self, code: str) -> str:
+        """Nothing, for a language that the interface has no name for."""
+        return self.theme.strings.get(f"language_{code.partition('-')[0]}", "")
+
+    def data(self, name: str, value: object) -> None:
+        """Write `search/NAME.js`, for site.js to load. It is a script because a page on `file://` cannot `fetch`."""
+        text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+        self.save(f"search/{name}.js", f"webdir.receive({json.dumps(name)},{text});\n".encode())
+
     def page(self, template: str, pager: Pager, **context: object) -> None:
         self.unlisted_page(template, pager, **context)
         self._paths.append(pager.path)
 
     def unlisted_page(self, template: str, pager: Pager, **context: object) -> None:
         """Write a page that the sitemap leaves out."""
-        self._render(template, pager.path, root="../" * pager.path.count("/"), pager=pager, **context)
+        context.setdefault("canonical", pager.path)
+        html = self._rendered(template, root="../" * pager.path.count("/"), pager=pager, **context)
+        self.theme.check_page(template, html)
+        self.save(pager.path, html.encode())
 
     def pages(self, template: str, path: str, parts: Sequence[Sequence[object]], **context: object) -> None:
         """A page for each part of a list, which the template gets as `rows`. An empty list still has its page."""
@@ -92,19 +116,22 @@ class Writer:
     def finish(self) -> None:
         for path, content in self._assets.items():
             self.save(path, content)
-        if not self._base_url:
+        if not self.base_url:
             return
         parts = by_count(self._paths, MAX_SITEMAP_URLS)
         if len(parts) == 1:
-            self._render("sitemap.xml", "sitemap.xml", paths=self._paths, is_index=False)
+            self._write_sitemap("sitemap.xml", paths=self._paths, is_index=False)
             return
         names = [f"sitemap.{number}.xml" for number in range(1, len(parts) + 1)]
-        self._render("sitemap.xml", "sitemap.xml", paths=names, is_index=True)
+        self._write_sitemap("sitemap.xml", paths=names, is_index=True)
         for name, paths in zip(names, parts, strict=True):
-            self._render("sitemap.xml", name, paths=paths, is_index=False)
+            self._write_sitemap(name, paths=paths, is_index=False)
 
-    def _render(self, template: str, path: str, **context: object) -> None:
-        self.save(path, self.theme.environment.get_template(template).render(context).encode())
+    def _write_sitemap(self, path: str, paths: Sequence[str], *, is_index: bool) -> None:
+        self.save(path, self._rendered("sitemap.xml", paths=paths, is_index=is_index).encode())
+
+    def _rendered(self, template: str, **context: object) -> str:
+        return self.theme.environment.get_template(template).render(context)
 
 
 def by_count(rows: Sequence[T], limit: int) -> list[Sequence[T]]:
@@ -132,6 +159,7 @@ def outside(url: str) -> str:
 
 def address(url: str) -> str:
     """A URL as people read it, unless its escapes are not UTF-8 or hide control characters."""
+    url = url.partition("#:~:")[0]  # only tells the browser where to scroll
     text = unquote(url)
     text = text if text.isprintable() and "\ufffd" not in text else url
     return shortened(_WEB.sub("", text, count=1).removesuffix("/"), 90)
