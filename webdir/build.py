@@ -152,15 +152,3 @@ def _read_ledger(options: Options) -> Ledger:
             "WEBDIR_CURATION, or give an empty file to drop its corrections"
         )
     return ledger
-
-
-class Build:
-    """What the crawl's job holds until it calls the functions above itself."""
-
-    def __init__(self, options: Options) -> None:
-        self._options = options
-        recover_output(options)
-        check_build(options)
-
-    def run(self, stores: Sequence[Path]) -> Directory:
-        return build_directory(stores, self._options)
