@@ -18,6 +18,8 @@ _DOCUMENTS = tuple(f".{extension}" for extension in URLS["document_extensions"])
 _FILES = _DOCUMENTS + tuple(f".{extension}" for extension in URLS["file_extensions"])
 _QUERY = re.compile(r"^([^?#]*\?)([^#]*)")
 _SLASHES = re.compile(r"//+")
+_ROUTE = re.compile(r"#[/!][^#]*")
+_SESSION_FOLDER = re.compile(r"/\((?:[A-Z]\([\w-]+\))+\)(?=/)")  # ASP.NET without cookies: /(S(lit3py55t21z5v55))/
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 _cached = lru_cache(maxsize=1 << 16)
@@ -55,12 +57,29 @@ def _marked(mark: str, part: str) -> str:
     return mark + part if part else ""
 
 
+def _route(url: str) -> str:
+    """The fragment by which a page's script chooses what to show, with its `#`. The empty route is the page itself."""
+    match = _ROUTE.match(url, max(0, url.find("#")))
+    return match[0] if match and match[0].strip("#!/") else ""
+
+
+def has_route(url: str) -> bool:
+    return "#" in url and bool(_ROUTE.match(url, url.find("#")))
+
+
 def without_fragment(url: str) -> str:
-    return url.partition("#")[0]
+    """The URL of the whole page. A route stays, since it names a page.
+
+    >>> without_fragment("http://example.org/#top"), without_fragment("http://example.org/#/about#top")
+    ('http://example.org/', 'http://example.org/#/about')
+    """
+    return url.partition("#")[0] + _route(url) if "#" in url else url
 
 
 def permalink(url: str) -> str:
     """The URL without its session and tracking parameters."""
+    if "/(" in url:
+        url = _SESSION_FOLDER.sub("", url)
     if "?" not in url and ";" not in url:
         return url
     url, _, fragment = url.partition("#")
@@ -93,9 +112,10 @@ def page_key(url: str) -> str:
     >>> page_key("http://www.example.org/a/index.html?utm_source=x#top")
     'example.org/a'
     """
-    query = without_fragment(permalink(url)).partition("?")[2]
+    query = permalink(url).partition("#")[0].partition("?")[2]
     parameters = sorted(unquote(parameter, errors="backslashreplace") for parameter in query.split("&"))
-    return location(url).removesuffix("/index.html").rstrip("/") + _marked("?", "&".join(parameters))
+    path = location(url).removesuffix("/index.html").rstrip("/")
+    return path + _marked("?", "&".join(parameters)) + unquote(_route(url)).rstrip("/")
 
 
 def folder(url: str) -> str:
@@ -105,7 +125,9 @@ def folder(url: str) -> str:
 
 def is_index(url: str) -> bool:
     """Whether the URL names its folder's own page, however that is spelled."""
-    return "?" not in page_key(url) and (location(url).endswith("/") or bool(_INDEX_FILE.search(location(url))))
+    if "?" in page_key(url) or _route(url):
+        return False
+    return location(url).endswith("/") or bool(_INDEX_FILE.search(location(url)))
 
 
 def is_page_file(url: str) -> bool:

@@ -1,18 +1,28 @@
-"""Each test names something undocumented in Scrapy or parsel. If one fails after an upgrade, mend `internals.py`."""
+"""Each test names something undocumented that webdir relies on. If one fails after an upgrade, mend `internals.py`."""
 
 import asyncio
+import re
 import subprocess
 import sys
+from pathlib import Path
 from time import monotonic
 from types import SimpleNamespace
-from unittest.mock import AsyncMock
+from unittest.mock import AsyncMock, Mock
 
 import pytest
 from lxml import etree
+from OpenSSL import SSL
 from scrapy import Request
 from scrapy.commands import crawl
 from scrapy.core.downloader import Downloader, Slot
-from scrapy.core.engine import ExecutionEngine
+from scrapy.core.downloader.contextfactory import _ScrapyClientContextFactory
+from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
+from scrapy.core.engine import ExecutionEngine, _Slot
+from twisted.internet.defer import Deferred
+from twisted.internet.task import Clock
+from twisted.internet.testing import StringTransport
+from twisted.web import client
+from twisted.web.http_headers import Headers
 
 from webdir.helpers import internals
 
@@ -70,6 +80,71 @@ def test_scrapy_slot_has_delay_and_jitter(crawler):
     internals.raise_slot_delay(crawler, "a.test", 3)
     internals.raise_slot_delay(crawler, "unknown.test", 9)
     assert crawler.engine.downloader.slots["a.test"].download_delay() == 7
+
+
+def test_scrapy_engine_marks_its_slot_when_the_spider_closes(monkeypatch):
+    monkeypatch.setattr("scrapy.core.engine.create_looping_call", Mock())
+    crawler = SimpleNamespace(engine=SimpleNamespace(_slot=_Slot(True, Mock(), Mock())))
+    crawler.engine._slot.add_request(Request("http://a.test/"))
+    assert "_slot" in ExecutionEngine.__init__.__code__.co_names
+    assert not internals.is_closing(crawler)
+    monkeypatch.setattr("scrapy.core.engine.maybe_deferred_to_future", AsyncMock())
+    asyncio.run(crawler.engine._slot.close())
+    assert internals.is_closing(crawler)
+
+
+def test_scrapy_slot_queues_each_request_with_its_deferred(crawler, monkeypatch):
+    downloader, outcomes = crawler.engine.downloader, []
+    downloader.signals, downloader.crawler, downloader._process_queue = Mock(), Mock(), Mock()
+    monkeypatch.setattr("scrapy.core.downloader.maybe_deferred_to_future", lambda deferred: deferred)
+    Deferred.fromCoroutine(downloader._enqueue_request(Request("http://a.test/"))).addBoth(outcomes.append)
+    internals.drop_queued_requests(crawler, error := ValueError())
+    assert [failure.value for failure in outcomes] == [error]
+
+
+@pytest.fixture
+def handler():
+    """Scrapy's handler with Twisted's real pool, and no reactor."""
+    assert {"_pool", "_contextFactory"} <= set(HTTP11DownloadHandler.download_request.__code__.co_names)
+    handler = HTTP11DownloadHandler.__new__(HTTP11DownloadHandler)
+    handler._pool = client.HTTPConnectionPool(Clock())
+    handler._contextFactory = _ScrapyClientContextFactory(tls_ciphers="AES256-SHA", verify_certificates=True)
+    return handler
+
+
+def test_scrapy_tls_factory_makes_a_context_and_has_a_switch_for_the_check(handler):
+    context = internals.new_tls_context(handler)
+    assert [name for name in SSL.Connection(context).get_cipher_list() if not name.startswith("TLS_")] == ["AES256-SHA"]
+    checking = type(handler._contextFactory.creatorForNetloc(b"a.test", 443))
+    internals.skip_certificate_check(handler)
+    assert type(handler._contextFactory.creatorForNetloc(b"a.test", 443)) is not checking
+
+
+def test_twisted_pool_has_a_timer_for_each_idle_connection(handler):
+    connections = [Mock(state="QUIESCENT") for _ in range(3)]
+    for number, connection in enumerate(connections):
+        handler._pool._putConnection(number, connection)
+        handler._pool._reactor.advance(1)
+    assert internals.close_idle_connections([handler], keep=1) == 2
+    assert [connection.transport.loseConnection.called for connection in connections] == [True, True, False]
+    assert internals.close_idle_connections([handler], keep=1) == 0
+
+
+def test_scrapy_parser_of_headers_can_be_replaced(handler):
+    internals.screen_headers(handler, lambda name, value: name != b"No", 50_000, ValueError)
+    protocol, responses = handler._pool._factory(Mock(), "").buildProtocol(None), []
+    protocol.makeConnection(StringTransport())
+    protocol.request(client.Request(b"GET", b"/", Headers({"Host": ["a.test"]}), None)).addBoth(responses.append)
+    protocol.dataReceived(b"HTTP/1.1 204 OK\r\nNo: 1\r\nLong: %s\r\n\r\n" % (b"x" * 40_000))
+    assert [name for name, _ in responses[0].headers.getAllRawHeaders()] == [b"Long"]
+
+
+def test_no_other_module_uses_them():
+    root = Path(internals.__file__).parents[2]
+    names = r"create_root_node|_create_crawler|engine\.(downloader|running|_)|from (scrapy|parsel|twisted).*[ .]_"
+    private = re.compile(names)
+    sources = [file for folder in ("webdir", "spiders", "pipelines") for file in (root / folder).rglob("*.py")]
+    assert [file.name for file in sources if private.search(file.read_text(encoding="utf-8"))] == ["internals.py"]
 
 
 @pytest.mark.slow

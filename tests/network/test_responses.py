@@ -70,3 +70,38 @@ def test_a_refresh_header_is_read_as_the_meta_tag_is(refresh, target):
 )
 def test_the_tag_of_a_compressed_page_is_also_sent_without_its_suffix(etag, sent):
     assert requests.conditions(Fetch(URL, 200, etag=etag)).get("If-None-Match") == sent
+
+
+@pytest.mark.parametrize(
+    ("value", "noindex", "nofollow"),
+    [
+        ("noindex;nofollow", True, True),
+        ("googlebot: nofollow, webdir: noindex", True, False),
+        ("WebDir/0.1.0: nofollow, bingbot: noindex", False, True),
+        ("googlebot: noindex, nofollow", False, False),
+        ("noindex, googlebot: nofollow", True, False),
+        ("max-snippet: 20, max-image-preview: none, nofollow", False, True),
+        ("unavailable_after: Friday, 25-Jun-2049 15:00:00 GMT, nofollow", False, True),
+        ("*: none", True, True),
+    ],
+)
+def test_forms_of_x_robots_tag(value, noindex, nofollow):
+    page = read(html("Home").encode(), X_Robots_Tag=value).page
+    assert (page.noindex, page.nofollow) == (noindex, nofollow)
+
+
+@pytest.mark.parametrize(
+    ("body", "media", "found"),
+    [
+        (b"%PDF-1.7 <html>", "", "application/pdf"),
+        (b"\r\n%PDF-1.7", "text/html", "application/pdf"),
+        (b"PK\x03\x04", "*/*", "application/zip"),
+        (b"\x00\x00\x00\x18ftypmp42", "", "application/octet-stream"),
+        (html("Home").encode("utf-16"), "", None),
+        (html("研究室").encode("iso2022_jp"), "", None),
+        (html("Home\x01").encode(), "unknown/unknown", None),
+    ],
+)
+def test_where_the_type_is_missing_or_wrong_the_bytes_decide(body, media, found):
+    fetch, page = read(body, Content_Type=media)
+    assert (fetch.error, page is None) == ((f"not HTML but {found}", True) if found else ("", False))

@@ -137,3 +137,18 @@ def test_no_mix_of_spellings_changes_the_key(path, query, data):
     mixed = data.draw(st.permutations([*query, "utm_source=x"]))
     spelled = urls.resolve(BASE, f"{host}{path.replace('~', '%7e')}{end}?{'&'.join(mixed)}#part")
     assert urls.page_key(spelled) == urls.page_key(urls.resolve(BASE, f"{HOST}{path}?{'&'.join(query)}"))
+
+
+def test_a_route_names_a_page_and_any_other_fragment_a_place():
+    key = urls.page_key
+    assert key("http://a.test/#/team/") == key("http://a.test/index.html#/team#ann") != key("http://a.test/")
+    assert key("http://a.test/#!/team?page=2") != key("http://a.test/#!/team")
+    assert {key(f"http://a.test/#{fragment}") for fragment in ("", "/", "!", "!/", "team", "a/b")} == {"a.test"}
+    assert urls.without_fragment("http://a.test/#/team#ann") == "http://a.test/#/team"
+    assert not urls.is_index("http://a.test/#/team")
+
+
+def test_a_session_id_in_the_path_is_not_published():
+    url = "http://a.test/app/(X(1)S(lit3py55t21z5v55vlm25s55))/fees.aspx"
+    assert urls.permalink(url) == "http://a.test/app/fees.aspx"
+    assert urls.permalink("http://a.test/wiki/(album)/") == "http://a.test/wiki/(album)/"

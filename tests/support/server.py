@@ -1,5 +1,6 @@
 """Sites on loopback."""
 
+import socket
 import ssl
 import sys
 import threading
@@ -7,6 +8,7 @@ import time
 from dataclasses import dataclass, field
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from socketserver import TCPServer
 from urllib.parse import urlsplit
 
 
@@ -14,7 +16,8 @@ from urllib.parse import urlsplit
 class Reply:
     body: str | bytes = b""
     status: int = 200
-    headers: dict[str, str] = field(default_factory=dict)
+    headers: dict[str, str | None] = field(default_factory=dict)
+    """None leaves out a header that is sent by default."""
 
 
 @dataclass
@@ -51,18 +54,23 @@ class SiteServer(ThreadingHTTPServer):
     Reply, or a function from a Request to one of those.
 
     It is also a proxy that forwards nothing, so a key may be a whole URL on a made-up host: see `Project.proxy`.
-    For https URLs, give it `tls`.
+    For https URLs, give it `tls`. It then also takes a connection that begins with TLS, with no proxy.
     """
 
     request_queue_size = 256
 
-    def __init__(self, routes=None, tls: ssl.SSLContext | None = None):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, routes=None, tls: ssl.SSLContext | None = None, *, ipv6=False):
+        self.address_family = socket.AF_INET6 if ipv6 else socket.AF_INET
+        super().__init__(("::1" if ipv6 else "127.0.0.1", 0), _Handler)
         self.routes, self.tls = dict(routes or {}), tls
         self.requests: list[Request] = []
-        self.host = f"127.0.0.1:{self.server_port}"
+        self.host = f"{'[::1]' if ipv6 else '127.0.0.1'}:{self.server_port}"
         self.closing = threading.Event()
         """A handler that hangs waits for this."""
+
+    def server_bind(self):
+        TCPServer.server_bind(self)  # HTTPServer's would look up the address's name
+        self.server_port = self.server_address[1]
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -96,13 +104,26 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
     scheme = "http"
 
+    def handle(self):
+        if self.server.tls and self.request.recv(1, socket.MSG_PEEK) == b"\x16":
+            self._start_tls()
+        super().handle()
+
+    def finish(self):
+        super().finish()
+        if self.scheme == "https":  # the server knows only the socket that this one replaced
+            self.request.close()
+
+    def _start_tls(self):
+        self.request, self.scheme = self.server.tls.wrap_socket(self.request, server_side=True), "https"
+        self.setup()
+
     def do_CONNECT(self):
         self.send_response(200 if self.server.tls else 502)
         self.end_headers()
         self.close_connection = not self.server.tls
         if self.server.tls:
-            self.request, self.scheme = self.server.tls.wrap_socket(self.request, server_side=True), "https"
-            self.setup()
+            self._start_tls()
 
     def do_GET(self):
         url = f"{self.scheme}://{self.headers['Host']}{self.path}" if self.path.startswith("/") else self.path
@@ -120,7 +141,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(reply.status)
         media = "text/html; charset=utf-8" if is_text else "text/html"
         for name, value in ({"Content-Type": media, "Content-Length": len(body)} | reply.headers).items():
-            self.send_header(name, value)
+            if value is not None:
+                self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body)
 

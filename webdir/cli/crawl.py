@@ -11,6 +11,9 @@ from webdir.cli.flags import build_flags, settings_from
 @click.argument("sites")
 @click.option("--store", metavar="FILE", help="The crawl store.  [default: out/crawl.sqlite]")
 @click.option("--only", metavar="SITE", multiple=True, help="Refresh only this site, by its name or URL. May repeat.")
+@click.option(
+    "--archive", metavar="PATH", multiple=True, help="Read a WARC, WACZ or wget folder, not the web. May repeat."
+)
 @click.option("--worker", flag_value="1", help="Crawl the sites that `webdir queue` has queued, and publish nothing.")
 @build_flags
 def crawl(sites: str, **flags: Any) -> None:
@@ -22,6 +25,7 @@ def crawl(sites: str, **flags: Any) -> None:
         webdir crawl sites.txt
         webdir crawl example.org/2025,example.net --output public -s WEBDIR_MAX_PAGES=200
         webdir crawl sites.toml --only example.net
+        webdir crawl sites.txt --archive sites.warc.gz
     """
     from scrapy.cmdline import execute
     from scrapy.settings import Settings

@@ -25,7 +25,9 @@ VALUES: dict[str, bool | float | str] = {
     "DOWNLOAD_VERIFY_CERTIFICATES": True,
     "DOWNLOAD_TIMEOUT": 30.0,
     "DOWNLOAD_MAXSIZE": 10 * 1024 * 1024,
-    "COOKIES_ENABLED": False,
+    # Browsers have dropped this key exchange. A server that is offered it may choose it, with a key too short to use.
+    "DOWNLOADER_CLIENT_TLS_CIPHERS": "DEFAULT:!kDHE",
+    "COOKIES_ENABLED": True,
     "TELNETCONSOLE_ENABLED": False,
     "REMOTE_CONTROL_ENABLED": False,
     # The frontier has put the requests in order already.
@@ -37,12 +39,20 @@ VALUES: dict[str, bool | float | str] = {
     "RETRY_GIVE_UP_LOG_LEVEL": "INFO",
 }
 
+HANDLER = "webdir.crawl.network.handler.HttpHandler"
+_SCRAPY_HANDLER = "scrapy.core.downloader.handlers.http11.HTTP11DownloadHandler"
+
 COMPONENTS: dict[str, dict[str, int | None]] = {
     "DOWNLOADER_MIDDLEWARES": {
         "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
+        "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
         "webdir.crawl.middlewares.unneeded.UnneededDownloadsMiddleware": 40,
         "webdir.crawl.middlewares.robots.RobotsMiddleware": 100,
-        "webdir.crawl.middlewares.retry_after.RetryAfterMiddleware": 560,
+        "webdir.crawl.middlewares.language.LanguageMiddleware": 410,
+        "webdir.crawl.middlewares.backoff.BackoffMiddleware": 560,
+        # It sees an answer when that has been decompressed, and before it is retried.
+        "webdir.crawl.middlewares.cookies.CookiesMiddleware": 570,
+        "webdir.crawl.middlewares.stopping.StoppingMiddleware": 575,
     },
     # Ahead of a host's pipelines, which were written for other items and may drop or fail on a Page.
     "ITEM_PIPELINES": {
@@ -60,6 +70,10 @@ COMPONENTS: dict[str, dict[str, int | None]] = {
 def apply_defaults(settings: BaseSettings) -> None:
     settings.setdict(VALUES, priority="addon")
     _check_values(settings)
+    if not settings.getpriority("DEFAULT_REQUEST_HEADERS"):
+        settings["DEFAULT_REQUEST_HEADERS"].set("Accept-Language", None, priority="addon")
+    for scheme in _schemes_of_scrapy(settings):
+        settings["DOWNLOAD_HANDLERS"].set(scheme, HANDLER, priority="addon")
     # Where a host schedules through scrapy-redis, a site's requests must still come back to this process.
     settings.set("SCHEDULER_QUEUE_KEY", f"%(spider)s:requests:{uuid4().hex}", priority="addon")
     for name, components in COMPONENTS.items():
@@ -67,12 +81,34 @@ def apply_defaults(settings: BaseSettings) -> None:
             settings.setdefault_in_component_priority_dict(name, load_object(path), priority)
 
 
+def _schemes_of_scrapy(settings: BaseSettings) -> list[str]:
+    """Those that Scrapy's usual handler would serve. A host project's own choice of handler stays."""
+    handlers = settings.getwithbase("DOWNLOAD_HANDLERS")
+    is_usable = settings.getbool("TWISTED_REACTOR_ENABLED") and not settings.getpriority(
+        "DOWNLOADER_CLIENTCONTEXTFACTORY"
+    )
+    return [scheme for scheme in ("http", "https") if is_usable and handlers[scheme] == _SCRAPY_HANDLER]
+
+
 def apply_job_settings(settings: BaseSettings, sites: Sequence[Site], options: Options) -> None:
-    """Adds the components that only some crawls need."""
+    """Adds the components that only some crawls need, and checks what the sites ask of them."""
+    _check_trust(settings, sites)
+    if options.archive:
+        # Last, so that the others treat its answers as they do a server's.
+        middleware = load_object("webdir.crawl.middlewares.archive.ArchiveMiddleware")
+        settings.setdefault_in_component_priority_dict("DOWNLOADER_MIDDLEWARES", middleware, 950)
     if any(site.render for site in sites):
         from webdir.crawl.middlewares.render import enable_rendering  # it needs an extra
 
         enable_rendering(settings)
+
+
+def _check_trust(settings: BaseSettings, sites: Sequence[Site]) -> None:
+    for site in sites:
+        if (site.ca_file or not site.verify) and settings.getwithbase("DOWNLOAD_HANDLERS")["https"] != HANDLER:
+            raise WebdirError(
+                f"{site.id}: ca_file and verify need webdir's download handler, and the project has its own"
+            )
 
 
 def _check_values(settings: BaseSettings) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import fields
+from typing import NamedTuple
 
 from scrapy import Request
 
@@ -22,6 +23,13 @@ SITEMAPS = "webdir_sitemaps"
 
 _SITE_FIELDS = [field.name for field in fields(Site)]
 _COMPRESSED_TAG = re.compile(r'-(?:gzip|br)"$')
+
+
+class Trust(NamedTuple):
+    """How a server's certificate is checked."""
+
+    verify: bool = True
+    ca_file: str = ""
 
 
 def page_request(
@@ -45,6 +53,16 @@ def page_request(
 def site_of(request: Request) -> Site | None:
     """The site that the request was made for; None for a request that the directory spider did not make."""
     return Site(**request.meta[SITE]) if SITE in request.meta else None
+
+
+def site_id(request: Request) -> str:
+    """The id of `site_of(request)`, which is quicker to get than the site."""
+    return str(request.meta[SITE]["scope"][0]).rstrip("/")
+
+
+def trust_of(request: Request) -> Trust:
+    site = request.meta.get(SITE)
+    return Trust(site["verify"], site["ca_file"]) if site else Trust()
 
 
 def conditions(previous: Fetch) -> dict[str, str]:

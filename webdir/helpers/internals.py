@@ -1,19 +1,23 @@
-"""All that webdir uses of Scrapy and parsel beyond what they document.
+"""All that webdir uses of Scrapy, Twisted and parsel beyond what they document.
 
-A new version of either may change these without notice. `tests/network/test_internals.py` then says which one.
+A new version of any of them may change these without notice. `tests/network/test_internals.py` then says which one.
 Scrapy is not imported at the top, since commands that do not crawl load this module too.
 """
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from parsel.selector import create_root_node
 
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+
     from lxml import etree
+    from OpenSSL import SSL
     from scrapy import Request
     from scrapy.commands import BaseRunSpiderCommand
+    from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
     from scrapy.crawler import Crawler
 
 
@@ -32,6 +36,12 @@ def is_stopping(crawler: Crawler) -> bool:
     return not crawler.engine.running
 
 
+def is_closing(crawler: Crawler) -> bool:
+    """Whether the spider is being closed, for any reason, and only waits for the requests that the engine holds."""
+    state = crawler.engine._slot
+    return state is not None and state.closing is not None
+
+
 def slot_name(crawler: Crawler, request: Request) -> str:
     """The name of the download slot in which the request waits its turn."""
     return crawler.engine.downloader.get_slot_key(request)
@@ -46,7 +56,80 @@ def pause_slot(crawler: Crawler, name: str, until: float) -> None:
 
 
 def raise_slot_delay(crawler: Crawler, name: str, seconds: float) -> None:
-    """Makes the slot, if it exists, wait at least that long between requests."""
+    """Makes the slot, if it exists, wait at least that long between requests, and send one at a time."""
     if slot := crawler.engine.downloader.slots.get(name):
         slot.delay = max(slot.delay, seconds)
         slot.jitter = 0
+        slot.concurrency = 1
+
+
+def drop_queued_requests(crawler: Crawler, error: Exception) -> None:
+    """Fails with `error` each request that still waits its turn in a download slot."""
+    for slot in list(crawler.engine.downloader.slots.values()):
+        while slot.queue:
+            _, outcome = slot.queue.popleft()
+            outcome.errback(error)
+
+
+def new_tls_context(handler: HTTP11DownloadHandler) -> SSL.Context:
+    """A context with the versions and ciphers of Scrapy's settings, which checks no certificate yet."""
+    factory: Any = handler._contextFactory
+    context: SSL.Context = factory._get_cert_options().getContext()
+    return context
+
+
+def set_tls_policy(handler: HTTP11DownloadHandler, policy: Any) -> None:
+    """`policy` is a Twisted `IPolicyForHTTPS`."""
+    handler._contextFactory = policy
+
+
+def skip_certificate_check(handler: HTTP11DownloadHandler) -> None:
+    """As DOWNLOAD_VERIFY_CERTIFICATES=0 does, but for this handler alone."""
+    factory: Any = handler._contextFactory
+    factory._verify_certificates = False
+
+
+def close_idle_connections(handlers: Iterable[HTTP11DownloadHandler], keep: int) -> int:
+    """Closes all but the `keep` idle connections that were used last, and returns how many it closed."""
+    # A pool has a timer for each idle connection, which closes it after four minutes.
+    timers = [timer for handler in handlers for timer in handler._pool._timeouts.values()]
+    if len(timers) <= keep:
+        return 0
+    timers.sort(key=lambda timer: timer.getTime())
+    for timer in timers[: len(timers) - keep]:
+        close, arguments = timer.func, timer.args
+        timer.cancel()
+        close(*arguments)
+    return len(timers) - keep
+
+
+def screen_headers(
+    handler: HTTP11DownloadHandler,
+    is_usable: Callable[[bytes, bytes], bool],
+    max_line: int,
+    too_long: Callable[[], Exception],
+) -> None:
+    """Makes the handler skip the headers that are not usable, and read lines of up to `max_line` bytes."""
+    from scrapy.core.downloader.handlers import http11
+
+    class Parser(http11._LenientHTTPClientParser):
+        MAX_LENGTH = max_line
+
+        def headerReceived(self, name: bytes, value: bytes) -> None:  # noqa: N802
+            if is_usable(name, value):
+                super().headerReceived(name, value)  # type: ignore[no-untyped-call]
+
+        def lineLengthExceeded(self, line: bytes) -> None:  # noqa: N802
+            raise too_long()
+
+    class Protocol(http11._LenientHTTP11ClientProtocol):
+        def request(self, request: Any) -> Any:
+            response = super().request(request)
+            self._parser.__class__ = Parser  # as Scrapy does: Twisted has no hook
+            return response
+
+    class Factory(http11._LenientHTTP11ClientFactory):
+        def buildProtocol(self, addr: Any) -> Protocol:  # noqa: N802
+            return Protocol(self._quiescentCallback)  # type: ignore[no-untyped-call]
+
+    handler._pool._factory = Factory

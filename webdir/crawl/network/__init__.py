@@ -1,0 +1,1 @@
+"""Connections: the download handler, certificates, servers' addresses, and why a download failed."""
