@@ -1,0 +1,115 @@
+"""Asking a model for one thing until its reply can be used, and what every kind of request shares."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib.resources import files
+from string import Template
+from typing import Any, Protocol, TypeVar
+
+MAX_REPLIES = 3
+MAX_REPLY_LENGTH = 200_000
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    subject: str
+    """What it is about, in a few words that can begin a file's name."""
+    text: str
+
+
+class BadReplyError(Exception):
+    """The reply cannot be used. The message tells the model why, and quotes at most a few words of it."""
+
+
+class NoReplyError(Exception):
+    """The server did not answer, though it was given several tries."""
+
+
+class AwaitingReplyError(Exception):
+    """The prompt has been left for someone to answer."""
+
+
+class Model(Protocol):
+    name: str
+
+    def reply(self, prompt: Prompt) -> str:
+        """Raises any of the three errors above, or WebdirError where it is useless to ask again."""
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """How many tokens the model can hold, prompt and reply together."""
+
+    tokens: int
+
+    @property
+    def for_reply(self) -> int:
+        return self.tokens // 4
+
+    def holds(self, prompt: str) -> bool:
+        return estimated_tokens(prompt) <= self.tokens - self.for_reply
+
+
+def estimated_tokens(text: str) -> int:
+    """Tokenizers differ. Lines of labels and addresses take about three bytes a token, in any script."""
+    return len(text.encode()) // 3 + 1
+
+
+def filled_prompt(name: str, **values: object) -> str:
+    return _template(name).substitute(values)
+
+
+@cache
+def _template(name: str) -> Template:
+    return Template(files("webdir.advice").joinpath("prompts", f"{name}.txt").read_text(encoding="utf-8"))
+
+
+def ask(model: Model, prompt: Prompt, read: Callable[[str], Result], say: Callable[[str], None]) -> Result:
+    """What `read` makes of the first reply that it accepts. Each further try tells the model what was wrong."""
+    asked = prompt
+    for attempt in range(2, MAX_REPLIES + 1):
+        try:
+            return read(model.reply(asked))
+        except BadReplyError as fault:
+            say(f"Asking again ({prompt.subject}), since the reply could not be used: {fault}")
+            complaint = f"\nThis is try {attempt}. Your last reply could not be used: {fault}. Reply again in full.\n"
+            asked = replace(prompt, subject=f"{prompt.subject} try {attempt}", text=prompt.text + complaint)
+    return read(model.reply(asked))
+
+
+def json_value(reply: str, key: str, kind: type[Result]) -> Result:
+    """The value of the reply's `{"key": ...}`. Models wrap it in prose and fences, and may think aloud before it.
+
+    >>> json_value('Perhaps {"pages": []}? No:\\n```json\\n{"pages": ["P1"]}\\n```', "pages", list)
+    ['P1']
+    """
+    if len(reply) > MAX_REPLY_LENGTH:
+        raise BadReplyError(f"it is longer than {MAX_REPLY_LENGTH:,} characters")
+    starts = list(re.finditer(rf'"{key}"\s*:\s*', reply))
+    if not starts:
+        raise BadReplyError(f'it has no JSON object with the key "{key}"')
+    try:
+        value, _ = json.JSONDecoder(strict=False).raw_decode(reply, starts[-1].end())
+    except (ValueError, RecursionError) as error:
+        raise BadReplyError("it is cut off, or is not valid JSON") from error
+    if not isinstance(value, kind):
+        raise BadReplyError(f'"{key}" is not {"a list" if kind is list else "an object"}')
+    return value
+
+
+def texts(value: Any, what: str) -> list[str]:
+    """A list of strings from a reply, in which one string or null may stand for a list."""
+    values = [value] if isinstance(value, str) else value or []
+    if not isinstance(values, list) or not all(isinstance(item, str) for item in values):
+        raise BadReplyError(f"{what} is not a list of strings")
+    return [item.strip() for item in values if item.strip()]
+
+
+def quoted(text: str) -> str:
+    """A few words of a reply, safe to print and to send back."""
+    return repr(text[:50])
