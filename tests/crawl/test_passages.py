@@ -63,6 +63,7 @@ def test_a_bold_label_value_or_sentence_is_no_heading(bold):
         ('<a name="d"></a> <h2>Key dates</h2>', "d"),
         ('<section id="d"><div><h2>Key dates</h2></div></section>', "d"),
         ('<div id="page">Other text<h2>Key dates</h2></div>', ":~:text=Key%20dates"),
+        ('<h2 id="d">Venue</h2><h2 id="d">Key dates</h2>', ":~:text=Key%20dates"),
         ("<h2>Check-in, &amp; out ¶</h2>", ":~:text=Check%2Din%2C%20%26%20out"),
     ],
 )
@@ -143,6 +144,9 @@ def test_a_table_keeps_its_columns():
         ("<td><b>Kind</b><td><b>Fee 2030</b>", 1),
         ("<td><td>Until 1 May", 1),
         ("<td>Kind<td>Early<td>Late", 1),
+        ("<td>Kind<td>Until 1 May<td>From 2 May", 1),
+        ("<td colspan=3>Fees<tr><td>Kind<td>Early<td>Late", 2),
+        ("<td>Student<td>50 EUR<td>70 EUR", 0),
         ("<th>Student<td>50", 0),
         ("<td>Student<td>free", 0),
     ],

@@ -29,20 +29,21 @@ class Excerpt:
     def as_text(self) -> str:
         """A line for each row, with each value beside its column's heading and struck text between `~~`."""
         lines = [self.caption] if self.caption else []
-        lines += map(self._row_as_text, self.rows)
+        if len(self.columns) == 2:
+            lines.append(_side_by_side(self.columns))
+        for row in self.rows:
+            is_headed = len(row) == len(self.columns) > 2
+            lines.append(self._with_headings(row) if is_headed else _side_by_side(row))
         if self.has_more:
             lines.append("…")
         return "\n".join(lines)
 
-    def _row_as_text(self, row: list[Text]) -> str:
-        label, *values = map(_marked, row)
-        if self.columns and values:
-            headed = zip(map(_marked, self.columns[1:]), values, strict=True)
-            values = [f"{heading} {value}".lstrip() for heading, value in headed if value]
-        rest = " | ".join(filter(None, values))
-        if not label or not rest:
-            return label or rest
-        return f"{label} {rest}" if label.rstrip("~").endswith((":", "：")) else f"{label}: {rest}"
+    def _with_headings(self, row: list[Text]) -> str:
+        values = []
+        for heading, cell in zip(self.columns[1:], row[1:], strict=True):
+            if cell.text:
+                values.append(f"{_marked(heading).rstrip(':：')}: {_marked(cell)}" if heading.text else _marked(cell))
+        return " — ".join(filter(None, [_marked(row[0]), " | ".join(values)]))
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -51,6 +52,13 @@ class Excerpt:
             "rows": [list(map(_runs, row)) for row in self.rows],
             "more": self.has_more,
         }
+
+
+def _side_by_side(row: list[Text]) -> str:
+    """An empty cell keeps its place, so that the values after it stay in their columns."""
+    if len(row) == 2 and (row[0].text.endswith((":", "：")) or not row[0].text):
+        return " ".join(map(_marked, row)).strip()
+    return " | ".join(map(_marked, row)).rstrip(" |").lstrip()
 
 
 def _marked(text: Text) -> str:

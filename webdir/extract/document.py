@@ -40,7 +40,7 @@ _MAX_SNIPPET = re.compile(r"max-snippet\s*:\s*([0-9]{1,9})", re.IGNORECASE)
 # A comma ends the date, unless it follows the day of the week.
 _UNAVAILABLE_AFTER = re.compile(r"unavailable_after\s*:\s*((?:[a-z]+,)?[^,;]+)", re.IGNORECASE)
 _NEVER_SHOWN = ("script", "style", "template", "noframes", "noembed", etree.Comment, etree.ProcessingInstruction)
-_KINDS = {tag: tag for tag in ("base", "iframe", "input", "link", "main", "meta", "title")}
+_KINDS = {tag: tag for tag in ("base", "iframe", "input", "link", "main", "meta", "textarea", "title")}
 _KINDS |= dict.fromkeys(("h1", "h2", "h3", "h4"), "heading")
 
 _Found = dict[str, list[Element]]
@@ -84,6 +84,7 @@ def extract_page(
     page.headings = _headings(found, layout)
     page.text = _main_text(root, found, layout)
     page.language = _language(root, page.text)
+    page.has_form = _has_form(found, layout)
 
     # This comes last, since it takes the tree apart.
     content = _content(root, page, layout, struck_selectors, reader.contact_links)
@@ -225,6 +226,11 @@ def _has_text(root: Element) -> bool:
 
 def _in_body(elements: list[Element], layout: Layout) -> Iterable[Element]:
     return (element for element in elements if layout.place_of(element).region == "body")
+
+
+def _has_form(found: _Found, layout: Layout) -> bool:
+    fields = [field for field in found["input"] if field.get("type", "").lower() in ("password", "email", "tel")]
+    return any(True for _ in _in_body(fields + found["textarea"], layout))
 
 
 def _headings(found: _Found, layout: Layout) -> list[str]:

@@ -121,6 +121,7 @@ class _PassageReader:
         self._passages: list[Passage] = []
         self._current: Passage | None = None
         self._headings: list[_Heading] = []
+        self._anchors: set[str] = set()
         self._area: Area = "body"
         self._role: LineRole = "text"
         self._list_depth = 0
@@ -216,7 +217,7 @@ class _PassageReader:
         if self._collected is not None:
             self._spend(len(line.text))
             self._collected.append((line, is_all_bold))
-        elif is_all_bold and not self._list_depth and _could_be_heading(line):
+        elif is_all_bold and not self._list_depth and _could_be_heading(line) and line.text not in self._link_texts:
             self._spend(len(line.text))
             self._start_passage(_Heading(_BOLD_LEVEL, Text(line.text)))
         else:
@@ -254,7 +255,10 @@ class _PassageReader:
         outer = [earlier for earlier in self._headings if earlier.level < heading.level]
         self._headings = [*outer, heading]
         above = tuple(earlier.text.text for earlier in outer)
-        self._current = Passage(heading.text, [], above, heading.anchor, self._area)
+        # An id that a page uses twice scrolls to its first use.
+        anchor = "" if heading.anchor in self._anchors else heading.anchor
+        self._anchors.add(anchor)
+        self._current = Passage(heading.text, [], above, anchor, self._area)
         self._passages.append(self._current)
 
     def _spend(self, length: int) -> None:

@@ -64,6 +64,8 @@ class Page:
     """How many of its characters may be quoted, if it sets a limit. `nosnippet` is 0."""
     unavailable_after: str = ""
     """The moment, in ISO 8601 and UTC, from which it counts as `noindex`."""
+    has_form: bool = False
+    """Whether its body asks for a message, a password, an e-mail address or a phone number. A search box is none."""
 
     def __post_init__(self) -> None:
         self.content = None

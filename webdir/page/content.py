@@ -1,6 +1,6 @@
 """What a page says: passages under their headings, each made of lines and tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 from urllib.parse import quote
@@ -122,21 +122,24 @@ class Table:
 
     @property
     def heading_rows(self) -> int:
-        """How many of the first rows are column headings. Many tables mark none, and only leave the corner empty."""
+        """How many of the first rows are the table's title and its column headings."""
         count = 0
         for row in self.rows[:-1]:
             if not all(cell.is_heading or not cell.text for cell in row):
                 break
             count += 1
-        if count or len(self.rows) < 2:
+        if any(len(row) > 1 for row in self.rows[:count]):
             return count
-        grid = self.grid()
-        for number, row in enumerate(grid[: MAX_UNMARKED_HEADING_ROWS + 1]):
-            if row[0].text:
-                count = number
+        # Many tables mark no headings. They leave the corner empty, or have words over columns of numbers.
+        has_title = len(self.rows) > 2 and len(self.rows[0]) == 1
+        skipped = max(count, int(has_title))
+        first_rows = Table(self.rows[: skipped + MAX_UNMARKED_HEADING_ROWS + 1]).grid()[skipped:]
+        for number, row in enumerate(first_rows):
+            if row[0].text and number > 0:
+                if not first_rows[0][0].text or _heads_numbers(first_rows[0], row):
+                    return skipped + number
                 break
-        heads_numbers = len(grid[0]) > 2 and not _has_digit(grid[0]) and _has_digit(grid[1][1:])
-        return count or int(heads_numbers)
+        return count
 
     def lines(self) -> list[Text]:
         """The caption and each row as one line, for uses that need no columns."""
@@ -147,8 +150,15 @@ class Table:
         return lines
 
 
-def _has_digit(cells: list[Cell]) -> bool:
-    return any(map(str.isdigit, "".join(cell.text for cell in cells)))
+def _heads_numbers(first: list[Cell], second: list[Cell]) -> bool:
+    if len(first) < 3 or not first[-1].text:
+        return False
+    return not any(map(_is_number, first)) and sum(map(_is_number, second[1:])) >= min(2, len(first) - 2)
+
+
+def _is_number(cell: Cell) -> bool:
+    """With at most a short unit, as in "90 EUR". A date such as "3 May" is one too."""
+    return any(map(str.isdigit, cell.text)) and sum(map(str.isalpha, cell.text)) <= 3
 
 
 Block = Line | Table
@@ -187,6 +197,17 @@ class Passage:
         if self.anchor:
             return f"{page_url}#{quote(self.anchor, safe='/:')}"
         return text_link(page_url, self.heading.text) if self.heading.text else page_url
+
+
+def with_those_beneath(passages: Sequence[Passage], number: int) -> list[Passage]:
+    """One of a page's passages, and those that stand under its heading."""
+    first = passages[number]
+    section = [first]
+    for passage in passages[number + 1 :]:
+        if passage.area != first.area or passage.above[: len(first.trail)] != first.trail:
+            break
+        section.append(passage)
+    return section
 
 
 def text_link(page_url: str, words: str, followed_by: str = "") -> str:
