@@ -1,6 +1,7 @@
 """`--archive`, on files that wget wrote from a site on loopback, and on records that other archivers write."""
 
 import gzip
+import random
 import subprocess
 import zipfile
 from io import BytesIO
@@ -10,6 +11,7 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from tests.support import Reply, SiteServer, find_program, html, redirect
+from webdir.crawl.archives.capture import Capture
 from webdir.crawl.middlewares.archive import Archives
 from webdir.errors import WebdirError
 
@@ -17,7 +19,7 @@ LINKS = ("/team/", "/venue", "/p.php?id=1&amp;x=a%2Fb", "/研究 x.html", "/?pag
 ROUTES = {
     "/": html("Home", *LINKS, "/private/"),
     "/robots.txt": Reply(
-        "User-agent: webdir\nDisallow: /private\nCrawl-delay: 100", 200, {"Content-Type": "text/plain"}
+        "User-agent: webdir\nDisallow: /private\nCrawl-delay: 900", 200, {"Content-Type": "text/plain"}
     ),
     "/team/": html("Team", "ann.html"),
     "/team/ann.html": html("Ann", "/"),
@@ -165,6 +167,18 @@ def test_a_record_that_is_cut_short_is_known_to_be(warc):
         True,
         True,
     ]
+
+
+def test_a_compressed_file_that_was_left_unfinished_gives_what_it_has(tmp_path):
+    with (tmp_path / "saved.warc.gz").open("wb") as file:
+        writer = WARCWriter(file)
+        for name, body in ("first", b"page"), ("last", random.Random(1).randbytes(50_000)):
+            url, content = f"http://a.test/{name}", BytesIO(body)
+            writer.write_record(writer.create_warc_record(url, "resource", content, len(body), "text/html"))
+        file.truncate(file.tell() - 20_000)
+    archives = Archives([tmp_path / "saved.warc.gz"])
+    assert archives.get("http://a.test/first", 99_000) == Capture(200, [("Content-Type", "text/html")], b"page")
+    assert archives.get("http://a.test/last", 99_000).is_cut_short
 
 
 def test_a_file_that_is_no_usable_archive_is_refused(warc, tmp_path):

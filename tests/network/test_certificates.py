@@ -1,6 +1,8 @@
 """Each fault of a certificate is named, and a site can have its own CA file or no check."""
 
 import ssl
+import subprocess
+from contextlib import ExitStack
 from datetime import UTC, datetime
 
 import certifi
@@ -12,7 +14,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import AuthorityInformationAccessOID
 from OpenSSL import SSL, crypto
 
-from tests.support import SiteServer, html, site_list
+from tests.support import SiteServer, find_program, html, site_list
 from webdir.crawl.network import certificates
 from webdir.errors import WebdirError
 from webdir.sites.ca_files import read_ca_file
@@ -114,6 +116,30 @@ def test_the_note_names_the_fault_and_its_remedy(notes, site, fault, remedy):
 def test_a_remedy_works_for_its_site_and_not_for_the_one_beside_it(notes):
     crawled = {site for site, note in notes.items() if note is None}
     assert crawled == {site for site in notes if site.endswith("/mended")} | {"good/plain"}
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:ssl.TLSVersion.TLSv1 is deprecated")
+def test_old_servers(new_project):
+    project, root = new_project(), trustme.CA()
+    project.env["SSL_CERT_FILE"] = str(project.write("root.pem", root.cert_pem.bytes().decode()))
+    short_key, ancient = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    command = [find_program("openssl"), "dhparam", "-dsaparam", "-out", "dh.pem", "1024"]
+    subprocess.run(command, cwd=project.folder, check=True, capture_output=True)
+    short_key.maximum_version = ssl.TLSVersion.TLSv1_2
+    short_key.set_ciphers("DHE-RSA-AES128-GCM-SHA256:ECDHE-RSA-AES128-GCM-SHA256:@SECLEVEL=0")
+    short_key.load_dh_params(project.folder / "dh.pem")
+    ancient.minimum_version = ancient.maximum_version = ssl.TLSVersion.TLSv1
+    ancient.set_ciphers("DEFAULT:@SECLEVEL=0")
+    for context in short_key, ancient:
+        root.issue_cert("127.0.0.1", key_type=trustme.KeyType.RSA).configure_cert(context)
+    with ExitStack() as stack:
+        hosts = [stack.enter_context(SiteServer({"/": html("Home")}, tls)).host for tls in (short_key, ancient, None)]
+        project.crawl(",".join(f"https://{host}/" for host in hosts), "--dry-run", DOWNLOAD_TIMEOUT=5).check()
+    runs = [project.crawled()[host].latest for host in hosts]
+    assert runs[0].is_good
+    assert "a version of TLS that browsers no longer accept" in runs[1].note
+    assert "its port does not speak TLS" in runs[2].note
 
 
 @pytest.mark.parametrize("source", ["certifi", "windows"])

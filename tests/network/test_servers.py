@@ -61,6 +61,12 @@ def session(request):
     return Reply(page, headers={"Set-Cookie": f"SHOP={SESSION}; Path=/"})
 
 
+def entrance(request):
+    if SESSION in cookies(request):
+        return html(request.path)
+    return Reply(status=302, headers={"Location": f"/home?SHOP={SESSION}", "Set-Cookie": f"SHOP={SESSION}; Path=/"})
+
+
 def switch(request):
     if request.path == "/?view=print":
         return Reply(html("Print", "/later"), headers={"Set-Cookie": "mode=print"})
@@ -90,7 +96,7 @@ def language(request):
 def crawl(new_project):
     homes = ACCEPTED | {name: answer for name, (answer, _) in REFUSED.items()}
     routes = {f"http://{name}.test/": answer for name, answer in homes.items()}
-    for handler in handshake, session, switch, hoard, limited:
+    for handler in handshake, session, entrance, switch, hoard, limited:
         routes[f"http://{handler.__name__}.test/*"] = handler
         routes[f"http://{handler.__name__}.test/robots.txt"] = Reply(status=404)
     routes |= {f"http://{host}/": language for host in ("any.test", "lab.example.jp", "set.example.jp")}
@@ -101,7 +107,7 @@ def crawl(new_project):
         "http://files.test/": html("Files", "/get"),
         "http://files.test/get": Reply(b"%PDF-1.4 <title>no page</title>", headers={"Content-Type": None}),
     }
-    hosts = [*homes, "handshake", "session", "switch", "hoard", "limited", "any", "files"]
+    hosts = [*homes, "handshake", "session", "entrance", "switch", "hoard", "limited", "any", "files"]
     sites = [f"http://{host}.test/" for host in hosts]
     sites += ["http://shared.test/one/", "http://shared.test/two/", "http://lab.example.jp/"]
     sites += [{"start": "http://set.example.jp/", "language": "pt-BR"}, "https://no-tunnel.test/"]
@@ -144,6 +150,7 @@ def test_each_site_has_its_own_jar(crawl):
 
 def test_no_session_id_is_requested_or_published(crawl):
     assert sorted(crawl.server.paths("http://session.test")) == ["/", "/a", "/b?x=1"]
+    assert titles(crawl, "entrance.test") == ["/home"]
     for file in "pages.jsonl", "out/site/directory.json":
         assert SESSION not in (crawl.folder / file).read_text()
 

@@ -142,7 +142,7 @@ def read(url: str, response: Response, site: Site, is_inside: Callable[[str], bo
 def _why_no_page(response: Response) -> str:
     """Empty where the status says all."""
     if NOT_ARCHIVED in response.flags:
-        return "not in the archive"
+        return Fault.NOT_ARCHIVED.worded()
     if response.status in (200, 203):
         return Fault.NOT_HTML.worded(f"but {_other_type(response)}")
     return _SLOW_DOWN if response.status == 429 else ""

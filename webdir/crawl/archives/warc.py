@@ -12,7 +12,7 @@ from typing import IO, Any
 from warcio.archiveiterator import ArchiveIterator
 from warcio.bufferedreaders import BufferedReader
 from warcio.exceptions import ArchiveLoadFailed
-from warcio.statusandheaders import StatusAndHeadersParserException
+from warcio.statusandheaders import StatusAndHeaders, StatusAndHeadersParserException
 
 from webdir import urls
 from webdir.crawl.archives.capture import Capture
@@ -125,20 +125,28 @@ def _records(stream: IO[bytes], file: Path, start: int) -> list[_Record]:
         if entry.rec_type == "request" and entry.http_headers and entry.http_headers.protocol != "GET":
             # Either of a request and its response may name the other.
             not_gets |= {entry.rec_headers.get_header(name) for name in ("WARC-Record-ID", "WARC-Concurrent-To")}
-        elif entry.rec_type in ("response", "revisit") and entry.http_headers:
+        elif entry.rec_type in ("response", "revisit", "resource"):
             record = _record(entry, file, start + entries.get_record_offset())
             if record:
                 records.append((record, entry.rec_headers.get_header("WARC-Concurrent-To", "")))
     return [record for record, request in records if record.id not in not_gets and request not in not_gets]
 
 
+def _http_headers(entry: Any) -> Any:
+    """A `resource` record is a file without the server's headers."""
+    if entry.rec_type == "resource":
+        return StatusAndHeaders("200 OK", [("Content-Type", entry.content_type or "")])
+    return entry.http_headers or StatusAndHeaders("", [])
+
+
 def _record(entry: Any, file: Path, offset: int) -> _Record | None:
     field = entry.rec_headers.get_header
-    address, status = field("WARC-Target-URI", ""), entry.http_headers.get_statuscode()
+    headers = _http_headers(entry)
+    address, status = field("WARC-Target-URI", ""), headers.get_statuscode()
     url = urls.resolve(address, address.partition("#")[0])
     if not url or not status.isdigit():
         return None
-    location = entry.http_headers.get_header("Location") if status.startswith("3") else None
+    location = headers.get_header("Location") if status.startswith("3") else None
     return _Record(
         file,
         offset,
@@ -160,11 +168,12 @@ def _read_capture(record: _Record, max_bytes: int) -> Capture:
         entry.raw_stream.read(1024)  # what follows the last chunk
         # The file ends before the record does, or the archiver stopped at a limit of its own.
         is_cut_short = entry.raw_stream.limit > 0 or bool(entry.rec_headers.get_header("WARC-Truncated"))
+    headers = _http_headers(entry)
     undone = {"content-length", "transfer-encoding"}
-    if entry.http_headers.get_header("Content-Encoding", "").lower() in BufferedReader.get_supported_decompressors():
+    if headers.get_header("Content-Encoding", "").lower() in BufferedReader.get_supported_decompressors():
         undone.add("content-encoding")
-    headers = [(name, value) for name, value in entry.http_headers.headers if name.lower() not in undone]
-    return Capture(record.status, headers, body, is_cut_short)
+    kept = [(name, value) for name, value in headers.headers if name.lower() not in undone]
+    return Capture(record.status, kept, body, is_cut_short)
 
 
 def _fault(error: Exception) -> str:

@@ -57,6 +57,8 @@ class BackoffMiddleware:
         if response.status not in (429, 503):
             host.refusing_since, host.pauses_in_a_row = None, 0
             return
+        if response.status == 429 and self._retries:
+            request.meta["max_retry_times"] = max(self._retries, host.max_pauses)
         seconds = _seconds(response.headers.get("Retry-After") or b"")
         if seconds > 0:
             self._wait_as_asked(host, request, response.status, seconds)
@@ -74,8 +76,6 @@ class BackoffMiddleware:
             host.left_until = until
 
     def _wait_longer_each_time(self, host: _Host, request: Request) -> None:
-        if self._retries:
-            request.meta["max_retry_times"] = max(self._retries, host.max_pauses)
         if host.paused_until > monotonic():
             return  # it was under way when the pause began
         if host.pauses_in_a_row < host.max_pauses:

@@ -67,7 +67,11 @@ class CookiesMiddleware:
                 site.jar.set_cookie_if_ok(cookie, urllib.request.Request(request.url))
                 _trim(site.jar)
         site.has_page |= is_visit and response.status in (200, 304)
-        return self._without_session_ids(response, site.jar) if is_visit and response.status == 200 else response
+        if not is_visit or not len(site.jar):
+            return response
+        if "Location" in response.headers:
+            _clean_location(response, request, site.jar)
+        return self._without_session_ids(response, site.jar) if response.status == 200 else response
 
     def _site(self, request: Request) -> _SiteCookies | None:
         if SITE not in request.meta or request.meta.get("dont_merge_cookies"):
@@ -77,9 +81,8 @@ class CookiesMiddleware:
     def _without_session_ids(self, response: Response, jar: CookieJar) -> Response:
         """Until its cookie has come back, a server may also write the session's id into each link."""
         body = response.body
-        for cookie in jar:
-            if cookie.value and _SESSION_VALUE.search(cookie.value) and cookie.value.encode("latin-1") in body:
-                body = _without_parameter(body, cookie.name, cookie.value)
+        for name, value in _sessions(jar):
+            body = _without_parameter(body, name, value)
         if body == response.body:
             return response
         self._crawler.stats.inc_value("webdir/cookies/pages_with_session_ids")
@@ -127,8 +130,23 @@ def _trim(jar: CookieJar) -> None:
         jar.clear(oldest.domain, oldest.path, oldest.name)
 
 
+def _sessions(jar: CookieJar) -> list[tuple[str, str]]:
+    """The names and values of the cookies that look like a session's id."""
+    return [(cookie.name, cookie.value) for cookie in jar if cookie.value and _SESSION_VALUE.search(cookie.value)]
+
+
+def _clean_location(response: Response, request: Request, jar: CookieJar) -> None:
+    """Takes a new session's id out of a redirect. A server that has had the cookie and still wants the id gets it."""
+    sent = request.headers.get("Cookie") or b""
+    for name, value in _sessions(jar):
+        if value.encode("latin-1") not in sent:
+            response.headers["Location"] = _without_parameter(response.headers["Location"] or b"", name, value)
+
+
 def _without_parameter(html: bytes, name: str, value: str) -> bytes:
     """Takes the value out of the URLs in which it stands under the cookie's name, or under a name for sessions."""
+    if value.encode("latin-1") not in html:
+        return html
     pair = f"(?:{re.escape(name)}|{_SESSION_NAME})={re.escape(value)}"
     before_another = rf"(?<=\?){pair}&(?:amp;|#0?38;)?"
     elsewhere = rf"(?:&amp;|&#0?38;|[?&;]){pair}"

@@ -122,7 +122,7 @@ class RobotsMiddleware:
             body = _OUR_GROUP.sub(rb"\1", body)
         parser_class = load_object(self._crawler.settings["ROBOTSTXT_PARSER"])
         parser: RobotParser = build_from_crawler(parser_class, self._crawler, body)
-        delay = parser.crawl_delay(self._agent) or 0
+        delay = 0 if self._crawler.settings["WEBDIR_ARCHIVE"] else parser.crawl_delay(self._agent) or 0
         if delay > MAX_CRAWL_DELAY:
             reason = f"its Crawl-delay of {delay:g} s is past the limit of {MAX_CRAWL_DELAY} s"
             return _Rules(refusal=f"{Fault.ROBOTS.worded()}: {reason}")
