@@ -44,21 +44,19 @@ def test_idle_connections_are_closed_and_names_on_one_server_share_a_limit(new_p
     assert 2 <= crowd.most <= 4
 
 
-def test_running_out_of_descriptors_marks_no_site_as_down(new_project):
+def test_more_open_sites_than_descriptors_wait_their_turn(new_project):
     project = new_project()
 
     def slow_page(request):
-        time.sleep(0.5)
+        time.sleep(0.2)
         return html(request.url)
 
     with ExitStack() as servers:
         sites = [servers.enter_context(SiteServer({"/": slow_page})).url() for _ in range(50)]
-        few_files = lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (30, 30))  # noqa: E731
+        few_files = lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (40, 40))  # noqa: E731
         settings = {"WEBDIR_PARALLEL_SITES": 50, "RETRY_TIMES": 0}
-        result = project.crawl(",".join(sites), "--dry-run", preexec_fn=few_files, **settings)
-    assert "Traceback" not in result.stderr
-    assert "this machine ran out of open files" in result.stdout + result.stderr
-    assert not any(crawl.latest and crawl.latest.outcome == "down" for crawl in project.crawled().values())
+        project.crawl(",".join(sites), "--dry-run", preexec_fn=few_files, **settings).check()
+    assert [len(crawl.pages) for crawl in project.crawled().values()] == [1] * 50
 
 
 def test_hosts_without_a_proxy(new_project):

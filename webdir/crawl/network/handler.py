@@ -1,6 +1,7 @@
 """The download handler for http and https: Scrapy's own, made to accept what browsers accept and to share servers."""
 
 import re
+import sys
 import zlib
 from time import monotonic
 from typing import ClassVar
@@ -9,7 +10,9 @@ from scrapy import Request, exceptions, signals
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.http import Response
+from scrapy.utils.defer import maybe_deferred_to_future
 from scrapy.utils.httpobj import urlparse_cached
+from twisted.internet.defer import DeferredSemaphore
 from twisted.internet.error import ConnectError
 
 from webdir.crawl.network import causes
@@ -21,11 +24,17 @@ from webdir.helpers import internals
 from webdir.options import Options
 from webdir.store.records import Fault
 
+if sys.platform != "win32":
+    import resource
+
 MAX_HEADER_BYTES = 256 * 1024
 """As in Chromium. Twisted stops at 16 KB, which a Content-Security-Policy can pass."""
 HOSTS_PER_SERVER = 2
 """All the names of one server together get as many requests at a time as this many hosts would."""
 SECONDS_AFTER_OWN_FAULT = 1
+SPARE_DESCRIPTORS = 64
+SOCKETS_ON_WINDOWS = 512
+"""What `select` can watch there."""
 
 _ANNOUNCED = "webdir_announced_length"
 _CANNOT_CONNECT = (exceptions.CannotResolveHostError, exceptions.DownloadConnectionRefusedError, ConnectError)
@@ -44,7 +53,9 @@ class HttpHandler:
         self._crawler = crawler
         self._verifies = settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES")
         self._fails_on_data_loss = settings.getbool("DOWNLOAD_FAIL_ON_DATALOSS")
-        self._max_idle = per_host * settings.getint("WEBDIR_PARALLEL_SITES", Options().parallel_sites)
+        affordable = _affordable_connections()
+        self._max_idle = min(affordable, per_host * settings.getint("WEBDIR_PARALLEL_SITES", Options().parallel_sites))
+        self._connections = DeferredSemaphore(affordable)
         self._limit = ServerLimit(HOSTS_PER_SERVER * per_host, settings.getfloat("DOWNLOAD_DELAY"))
         self._addresses = AddressBook()
         self._is_online = False
@@ -66,20 +77,22 @@ class HttpHandler:
 
     async def download_request(self, request: Request) -> Response:
         server = await self._server_of(request)
-        must_wait = self._limit.is_full(server)
+        must_wait = self._limit.is_full(server) or not self._connections.tokens
         await self._limit.enter(server)
+        await maybe_deferred_to_future(self._connections.acquire())
         sent = None
         try:
             if internals.is_closing(self._crawler):
                 raise exceptions.IgnoreRequest("the crawl is stopping")
             sent = monotonic()
             if must_wait:
-                self._crawler.stats.inc_value("webdir/connections/waited_for_server")
+                self._crawler.stats.inc_value("webdir/connections/waited")
                 self._hold_host(request, sent)  # its delay counts from now
             return await self._download(request)
         finally:
-            self._limit.leave(server, sent)
             self._close_idle(keep=self._max_idle)
+            self._connections.release()
+            self._limit.leave(server, sent)
 
     async def _server_of(self, request: Request) -> str:
         host, port = _host_and_port(request)
@@ -139,6 +152,16 @@ class HttpHandler:
     def _close_idle(self, keep: int) -> None:
         if closed := internals.close_idle_connections(self._handlers.values(), keep):
             self._crawler.stats.inc_value("webdir/connections/closed_idle", closed)
+
+
+def _affordable_connections() -> int:
+    """How many may be busy, and as many again idle, without using the descriptors that the store and the rest need."""
+    if sys.platform == "win32":
+        limit = SOCKETS_ON_WINDOWS
+    else:
+        limit, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+        limit = sys.maxsize if limit == resource.RLIM_INFINITY else limit
+    return max(1, (limit - SPARE_DESCRIPTORS) // 2, limit // 8)
 
 
 def _note_length(body_length: object, request: Request) -> None:
