@@ -252,8 +252,8 @@ def test_a_merge_holds_when_the_folder_merged_into_is_gone(desk):
     ids = desk.ids()
     desk.build(rule("folder", f'id = "{ids["Attend/Hotels"]}"', 'name = "Beds"', f'merge = "{ids["Lodging"]}"'))
     desk.crawl(b=B)
-    assert desk.build()["Beds"] == ["b/stay"]
-    assert desk.ids()["Beds"] == ids["Attend/Hotels"]
+    assert desk.build()["Attend/Beds"] == ["b/stay"]
+    assert desk.ids()["Attend/Beds"] == ids["Attend/Hotels"]
 
 
 def test_a_forgotten_curation_file_does_not_bring_back_what_it_hid(desk):

@@ -13,7 +13,8 @@ from webdir.directory.curation.addresses import Pattern, address
 from webdir.directory.curation.file_format import lines, read_curation
 from webdir.directory.curation.rules import Curation, FolderRule, OrderRule
 from webdir.directory.curation.targets import RuleTargets
-from webdir.directory.model import Directory, Entry, Folder, walk
+from webdir.directory.ledger import Ledger
+from webdir.directory.model import Entry, Folder, walk
 from webdir.errors import WebdirError
 
 CLEAN = """format = 1
@@ -74,6 +75,12 @@ def test_as_people_type_it(read, typed):
         ('[[page]]\nurl = ["a.test/", "not a url"]\nexclude = true', "'not a url'"),
         ('[[page]]\nurl = "a.test/"\nexclude = "a.test/x"', "exclude must be true or false"),
         ('[[site]]\nid = "a.test"\naccept = "01/02/2025"', "accept must be a day such as"),
+        ('[[site]]\nid = "a.test"\nsphere = "club"', "sphere must be one of commercial, academic"),
+        ('[[page]]\nurl = "a.test/"\nsite = "a.test"', "says nothing of its page"),
+        ('[[link]]\nurl = "a.test/x"\nfolders = "faq"', "link 1: title is missing"),
+        ('[[link]]\nurl = "javascript:alert(1)"\ntitle = "X"\nfolders = "faq"', "url must be a web address"),
+        ('[[answer]]\nquestion = "fee"\nsite = "a.test"\nvalue = 1\nclear = true', "either a value or clear"),
+        ('[[answer]]\nquestion = "fee"\nsite = "a.test"\nquote = "Free"', "either a value or clear"),
         ("[[folder]]\nid = venue", "line 2"),
         ('[[folder]]\nid =\xa0"venue"', r"id =\xa0"),
     ],
@@ -100,6 +107,11 @@ def test_the_examples_in_the_docs_are_read(read):
 )
 def test_moments(read, typed, moment):
     assert read(f'[[site]]\nid = "a.test"\naccept = {typed}').sites[0].accept == moment
+
+
+@pytest.mark.parametrize("typed", ["2027-03-01", '"2027-03-01"', "120", "12.5", "09:30:00"])
+def test_an_answers_value_needs_no_quotes(read, typed):
+    assert read(f'[[answer]]\nquestion = "q"\nsite = "a.test"\nvalue = {typed}').answers[0].value == typed.strip('"')
 
 
 @pytest.mark.parametrize(
@@ -174,8 +186,8 @@ def test_no_renames_merges_and_moves_lose_or_repeat_a_page(rules, order):
     def folder(id_, *children):
         return Folder(id_.upper(), id_, [Entry(f"http://a.test/{id_}", "a.test", id_)], list(children))
 
-    directory = Directory("", [], [folder("a", folder("b", folder("c")), folder("d")), folder("e", folder("f"))])
-    outcome = curate(directory, Curation(tuple(rules), (OrderRule("rule", tuple(order)),)), RuleTargets([]), {})
-    folders = [folder for folder, _ in walk(directory.folders)]
+    draft = [folder("a", folder("b", folder("c")), folder("d")), folder("e", folder("f"))]
+    outcome = curate(draft, Curation(tuple(rules), (OrderRule("rule", tuple(order)),)), RuleTargets([]), Ledger())
+    folders = [folder for folder, _ in walk(outcome.folders)]
     assert sorted(entry.title for folder in folders for entry in folder.entries) == list("abcdef")
     assert len({folder.id for folder in folders} - outcome.merged.keys()) == len(folders)

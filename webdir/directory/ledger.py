@@ -1,13 +1,12 @@
 """What one build tells the next, so that a folder keeps its id and an id that is gone still leads somewhere.
 
 It records the method's folders before curation, so a folder that the editor hides or merges is known again next
-time. It is published, so it holds pages and names only as hashes.
+time. It is published, so it holds pages only as hashes, and no name of a hidden folder.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping
-from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
 from webdir import urls
@@ -26,6 +25,16 @@ class _Record:
     """The method made it last time. The others are kept so that a folder that comes back has its id again."""
 
 
+@dataclass(frozen=True, slots=True)
+class FolderOutline:
+    """Enough of a folder to make it again, for the editor's pages, when the method no longer does."""
+
+    name: str
+    parent: str
+    """Its id. Empty for the top level."""
+    description: str = ""
+
+
 @dataclass(slots=True)
 class Ledger:
     records: dict[str, _Record] = field(default_factory=dict)
@@ -35,20 +44,47 @@ class Ledger:
     """For every id ever published, where its visitors go once it is gone. Empty for nowhere."""
     is_curated: bool = False
     """Whether an editor's rules shaped the build."""
+    outlines: dict[str, FolderOutline] = field(default_factory=dict)
+    """Of the method's folders that rules name, and those above them."""
+    moves: dict[str, list[str]] = field(default_factory=dict)
+    """For a rule's address, the pages that it has named by a URL that is not their own."""
+    settings: dict[str, str] = field(default_factory=dict)
+    """Those of the last build's that the next should not lose unnoticed."""
+    published: list[Folder] = field(default_factory=list)
+    """The folders of the last build. They are read from its `directory.json`, and are no part of the state."""
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> Self:
         records = {id_: _Record(**record) for id_, record in state.get("records", {}).items()}
         aliases, successors = dict(state.get("aliases", {})), dict(state.get("successors", {}))
-        return cls(records, aliases, successors, state.get("curated", False))
+        outlines = {id_: FolderOutline(**outline) for id_, outline in state.get("outlines", {}).items()}
+        moves, settings = dict(state.get("moves", {})), dict(state.get("settings", {}))
+        return cls(records, aliases, successors, state.get("curated", False), outlines, moves, settings)
 
     def state(self) -> dict[str, Any]:
-        records = {id_: vars(record) for id_, record in self.records.items()}
-        return {"records": records, "aliases": self.aliases, "successors": self.successors, "curated": self.is_curated}
+        return {
+            "records": {id_: vars(record) for id_, record in self.records.items()},
+            "aliases": self.aliases,
+            "successors": self.successors,
+            "curated": self.is_curated,
+            "outlines": {id_: asdict(outline) for id_, outline in sorted(self.outlines.items())},
+            "moves": dict(sorted(self.moves.items())),
+            "settings": self.settings,
+        }
+
+    def former_folders(self) -> dict[str, FolderOutline]:
+        """The method's folders that a rule can still name, whether or not the method makes them now."""
+        former = {}
+        for folder, above in walk(self.published):
+            if folder.id in self.records:
+                former[folder.id] = FolderOutline(folder.name, above[-1].id if above else "", folder.description)
+        return former | self.outlines
 
     def identified(self, drafted: list[Folder]) -> tuple[list[Folder], Self]:
         """The method's folders, each with an id, and the ledger that remembers them."""
-        folders, ledger = copy_tree(drafted), deepcopy(self)
+        folders = copy_tree(drafted)
+        records = {id_: replace(record) for id_, record in self.records.items()}
+        ledger = replace(self, records=records, aliases=dict(self.aliases), successors=dict(self.successors))
         ledger._identify(folders)
         return folders, ledger
 
@@ -69,10 +105,13 @@ class Ledger:
         self.records = current | {id_: record for id_, record in self.records.items() if id_ not in current}
         self.aliases = {old: id_ for old, id_ in self.aliases.items() if old not in current}
 
-    def redirected(self, published: list[Folder], merged: Mapping[str, str]) -> tuple[dict[str, str], Self]:
+    def redirected(
+        self, published: list[Folder], merged: Mapping[str, str], hidden: Container[str] = ()
+    ) -> tuple[dict[str, str], Self]:
         """Where the ids of former folders lead, and the ledger that remembers the published ones too."""
         parents = {folder.id: above[-1].id if above else "" for folder, above in walk(published)}
-        onward = {**self.successors, **self.aliases, **merged}
+        gone = [folder for folder, _ in walk(self.published) if folder.id not in parents and folder.id not in hidden]
+        onward = {**self.successors, **_likest(gone, published), **self.aliases, **merged}
         redirects = {}
         for old in sorted(self.successors.keys() - parents.keys()):
             successor = follow(old, onward, parents)
@@ -144,6 +183,27 @@ def follow(id_: str, onward: Mapping[str, str], present: Container[str]) -> str:
         seen.add(id_)
         id_ = onward.get(id_, "")
     return id_ if id_ in present else ""
+
+
+def _likest(gone: list[Folder], published: list[Folder]) -> dict[str, str]:
+    """For each folder that is gone, the published one that has the most of its pages, and the fewest others."""
+    if not gone:
+        return {}
+    holders = defaultdict(list)
+    sizes = {}
+    for folder, _ in walk(published):
+        pages = _record(folder).pages
+        sizes[folder] = len(pages)
+        for page in pages:
+            holders[page].append(folder)
+    heirs = {}
+    for old in gone:
+        shared = Counter(holder for page in _record(old).pages for holder in holders[page])
+        # A folder that only groups others has all their pages, so it is the heir only of another such.
+        claims = [(bool(new.entries) == bool(old.entries), count, -sizes[new], new.id) for new, count in shared.items()]
+        if claims:
+            heirs[old.id] = max(claims)[-1]
+    return heirs
 
 
 def _record(folder: Folder) -> _Record:

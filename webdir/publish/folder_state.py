@@ -2,10 +2,14 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from webdir.directory.ledger import Ledger
+from webdir.directory.model import Entry, Folder
 from webdir.errors import WebdirError
+from webdir.publish.exports import JSON_FILE
 
 FORMAT = 1
 STATE = ".webdir"
@@ -28,6 +32,39 @@ def read_state(path: Path, decode: Callable[[dict[str, Any]], _State]) -> _State
         raise WebdirError(f"cannot read {path}: {error.strerror}") from error
     except (ValueError, TypeError, KeyError, AttributeError) as error:
         raise WebdirError(f"{path} is damaged: restore it, or publish to a new folder") from error
+
+
+def read_ledger(output: Path) -> Ledger:
+    """With the folders that the last build published."""
+    ledger = read_state(output / LEDGER, Ledger.from_state)
+    if not ledger.settings and "sitemap.xml" in published_files(output):  # the first release remembered no settings
+        ledger = replace(ledger, settings={"base_url": ""})
+    previous = read_published(output)
+    try:
+        return replace(ledger, published=_folders(previous["folders"]) if previous else [])
+    except (KeyError, TypeError):  # edited by hand
+        return ledger
+
+
+def read_published(output: Path) -> dict[str, Any] | None:
+    """`directory.json`. None before the first build, and where someone has spoilt the file: this build replaces it."""
+    try:
+        return dict(json.loads((output / JSON_FILE).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return None
+
+
+def _folders(exported: list[dict[str, Any]]) -> list[Folder]:
+    folders = []
+    for folder in exported:
+        entries = [Entry(str(page["url"]), str(page["site"]), str(page["title"])) for page in folder["pages"]]
+        name, id_, description = (str(folder[key]) for key in ("name", "id", "description"))
+        folders.append(Folder(name, id_, entries, _folders(folder["folders"]), description))
+    return folders
+
+
+def published_files(output: Path) -> list[str]:
+    return read_state(output / MANIFEST, lambda state: list(map(str, state.get("files", ()))))
 
 
 def write_state(path: Path, state: dict[str, Any]) -> None:

@@ -18,6 +18,9 @@ class Pattern:
     """What every page key that it matches begins with."""
     regex: re.Pattern[str]
 
+    def __str__(self) -> str:
+        return self.text
+
     def matches(self, key: str) -> bool:
         """A page key's path has no final slash, but a pattern may: `news/*` takes in `news/` and `news/?page=2`."""
         path, mark, query = key.partition("?")

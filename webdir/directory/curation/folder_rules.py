@@ -1,24 +1,28 @@
 """Applying the rules about folders."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from unicodedata import normalize
 
 from webdir.directory.curation.rules import FolderRule, OrderRule
 from webdir.directory.folder_ids import chosen_id
-from webdir.directory.ledger import follow
+from webdir.directory.ledger import FolderOutline, Ledger, follow
 from webdir.directory.model import Folder, walk
 from webdir.helpers.messages import did_you_mean
 from webdir.text.phrases import bare
 
 
 class FolderTree:
-    def __init__(self, tops: list[Folder], aliases: Mapping[str, str], warn: Callable[[str], None]) -> None:
+    def __init__(self, tops: list[Folder], ledger: Ledger, warn: Callable[[str], None]) -> None:
         self._root = Folder("", folders=tops)
         self._parents = {folder: above[-1] for folder, above in walk(tops, (self._root,))}
         self._by_id = {folder.id: folder for folder in self._parents}
         self._drafted_names = {folder: folder.name for folder in self._parents}
-        self._aliases, self._warn = aliases, warn
+        self._aliases, self._warn = ledger.aliases, warn
+        self._outlines = ledger.former_folders()
+        for folder, parent in self._parents.items():
+            self._outlines[folder.id] = FolderOutline(folder.name, parent.id, folder.description)
+        self._ruled: set[str] = set()
         self._added: dict[Folder, FolderRule] = {}
         self._hidden: dict[Folder, bool] = {}
         self.merged: dict[str, str] = {}
@@ -28,10 +32,34 @@ class FolderTree:
         """What the id of a new folder must differ from, if it is not to name one of these."""
         return {*self._by_id, *self.merged, *map(chosen_id, self._drafted_names.values())}
 
+    def outlines(self) -> dict[str, FolderOutline]:
+        """What the next build needs, to bring back the folders that rules name if its draft lacks them."""
+        needed = {}
+        for id_ in self._ruled:
+            while id_ in self._outlines and id_ not in needed:
+                needed[id_] = self._outlines[id_]
+                id_ = needed[id_].parent
+        withdrawn = self.withdrawn()
+        return {id_: outline for id_, outline in needed.items() if id_ not in withdrawn}
+
+    def withdrawn(self) -> set[str]:
+        """The ids of the folders whose pages a `hide` leaves out."""
+        return {id_ for id_, folder in self._by_id.items() if self.is_hidden(self._survivor(folder))}
+
+    def is_hidden(self, folder: Folder) -> bool:
+        """Itself, or with a folder above it."""
+        while folder is not self._root and not self._hidden.get(folder):
+            folder = self._parents[folder]
+        return folder is not self._root
+
     def find(self, reference: str, where: str) -> Folder | None:
         """The folder of that id or name or, if it was merged, the one that took it in."""
         folder = self._named(reference, where)
         return folder and self._survivor(folder)
+
+    def find_all(self, references: Iterable[str], where: str) -> list[Folder]:
+        found = [self.find(reference, where) for reference in references]
+        return [folder for folder in found if folder]
 
     def reshape(self, rules: Iterable[FolderRule]) -> None:
         """Add, rename, describe, merge and move. Rules may stand in any order; of two that clash, the later wins."""
@@ -46,10 +74,8 @@ class FolderTree:
         for folder, rule in found:
             folder.name = rule.name or folder.name
             folder.description = folder.description if rule.description is None else rule.description
-        for folder, rule in found:
-            for reference in rule.merge:
-                if source := self._named(reference, rule.where):
-                    self._merge(source, self._survivor(folder), rule.where)
+        for source, target in self._merges(found):
+            self._merge(source, self._survivor(target))
         standing = [(folder, rule) for folder, rule in found if folder.id not in self.merged]
         self._hidden = {folder: rule.hide for folder, rule in standing if rule.hide is not None}
         self._move_all({folder: rule for folder, rule in standing if rule.parent is not None})
@@ -70,14 +96,39 @@ class FolderTree:
 
     def order(self, rules: Iterable[OrderRule]) -> None:
         for rule in rules:
-            found = [self.find(reference, rule.where) for reference in rule.folders]
-            for folder in reversed(found):
-                if folder and folder in self._parents[folder].folders:
+            for folder in reversed(self.find_all(rule.folders, rule.where)):
+                if folder in self._parents[folder].folders:
                     siblings = self._parents[folder].folders
                     siblings.remove(folder)
                     siblings.insert(0, folder)
 
     def _matches(self, reference: str) -> list[Folder]:
+        matches = self._present(reference) or [self._revived(id_) for id_ in self._former(reference)]
+        self._ruled.update(folder.id for folder in matches)
+        return matches
+
+    def _former(self, reference: str) -> list[str]:
+        id_ = follow(normalize("NFKC", reference).lower(), self._aliases, self._outlines)
+        if id_:
+            return [id_]
+        name = bare(reference)
+        return [id_ for id_, outline in self._outlines.items() if name and bare(outline.name) == name]
+
+    def _revived(self, id_: str) -> Folder:
+        """A folder that the method no longer makes, empty and in its old place."""
+        if id_ not in self._by_id:
+            outline = self._outlines[id_]
+            folder = Folder(outline.name, id_, description=outline.description)
+            self._by_id[id_], self._drafted_names[folder] = folder, outline.name
+            self._attach(folder, self._root)
+            parent_id = follow(outline.parent, self._aliases, self._by_id) or outline.parent
+            if parent_id in self._outlines:
+                parent = self._survivor(self._revived(parent_id))
+                if not self._lies_in(parent, folder):
+                    self._attach(folder, parent)
+        return self._by_id[id_]
+
+    def _present(self, reference: str) -> list[Folder]:
         """By its id; else by its name, now or in the draft; else by the id that a rule would make of that name."""
         id_ = follow(normalize("NFKC", reference).lower(), self._aliases, self._by_id)
         if id_:
@@ -124,12 +175,22 @@ class FolderTree:
             self._by_id[folder.id], self._added[folder] = folder, rule
             self._attach(folder, self._parents[first] if first else self._root, before=first)
 
-    def _merge(self, source: Folder, target: Folder, where: str) -> None:
-        if self._survivor(source) is target:
-            return
-        if source.id in self.merged:
-            self._warn(f"{where}: {source.id!r} is already merged into {self.merged[source.id]!r}")
-            return
+    def _merges(self, rules: list[tuple[Folder, FolderRule]]) -> list[tuple[Folder, Folder]]:
+        """Each folder to merge, with the one that takes it in, less the merges that a later one contradicts."""
+        asked = []
+        for target, rule in rules:
+            sources = [self._named(reference, rule.where) for reference in rule.merge]
+            asked += [(source, target) for source in sources if source]
+        into: dict[Folder, Folder] = {}
+        for source, target in reversed(asked):
+            last = target
+            while last in into:
+                last = into[last]
+            if source not in into and last is not source:
+                into[source] = target
+        return list(reversed(into.items()))
+
+    def _merge(self, source: Folder, target: Folder) -> None:
         if self._lies_in(target, source):
             self._attach(target, self._parents[source], before=source)
         for child in list(source.folders):

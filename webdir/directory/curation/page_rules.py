@@ -3,22 +3,27 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 from webdir.analysis.listing import ListedSite, SitePage, site_pages
 from webdir.directory.curation.addresses import Pattern
 from webdir.directory.curation.folder_rules import FolderTree
+from webdir.directory.curation.moves import MovedPages
 from webdir.directory.curation.rules import PageRule
 from webdir.directory.curation.targets import RuleTargets
 from webdir.directory.evidence import Evidence, Reason
 from webdir.directory.model import Entry, Folder, walk
 from webdir.helpers.messages import did_you_mean
 
+ANY_SITE = ""
 
-@dataclass(slots=True)
+
+@dataclass(frozen=True, slots=True)
 class _Placing:
     reason: Reason
     leads: bool
     """It goes first in its site's row. The many pages of a pattern do not."""
+    where: str
 
     @property
     def is_pin(self) -> bool:
@@ -26,7 +31,7 @@ class _Placing:
 
 
 @dataclass(slots=True)
-class _Plan:
+class Plan:
     """What all the rules say of one page."""
 
     placings: dict[Folder, _Placing] = field(default_factory=dict)
@@ -34,6 +39,7 @@ class _Plan:
     is_unfiled: bool = False
     is_excluded: bool = False
     title: str = ""
+    note: str = ""
 
     @property
     def overrules_method(self) -> bool:
@@ -43,53 +49,97 @@ class _Plan:
         """Whether the method's placement there may stay."""
         return folder in self.placings or not (self.overrules_method or folder in self.removed)
 
+    def copy(self) -> Self:
+        return replace(self, placings=dict(self.placings), removed=set(self.removed))
+
+    def take(self, rule: PageRule, placings: dict[Folder, _Placing], removals: list[Folder]) -> None:
+        self.title = rule.title or self.title
+        self.note = self.note if rule.note is None else rule.note
+        self.is_excluded = self.is_excluded if rule.exclude is None else rule.exclude
+        self.is_unfiled = self.is_unfiled if rule.unfile is None else rule.unfile
+        if rule.unfile:
+            self.placings.clear()
+        if any(placing.is_pin for placing in placings.values()):
+            self.placings = {folder: old for folder, old in self.placings.items() if not old.is_pin}
+        for folder, placing in placings.items():
+            # To confirm a pinned page must not bring back the method's placements.
+            if folder not in self.placings or not self.placings[folder].is_pin:
+                self.placings[folder] = placing
+        for folder in removals:
+            self.removed.add(folder)
+            self.placings.pop(folder, None)
+
 
 class PagePlans:
     def __init__(
-        self, rules: Iterable[PageRule], targets: RuleTargets, tree: FolderTree, warn: Callable[[str], None]
+        self,
+        rules: Iterable[PageRule],
+        targets: RuleTargets,
+        tree: FolderTree,
+        moved: MovedPages,
+        warn: Callable[[str], None],
     ) -> None:
-        self._targets, self._tree, self._warn = targets, tree, warn
-        self._plans: dict[str, _Plan] = defaultdict(_Plan)
+        self._targets, self._tree, self._moved, self._warn = targets, tree, moved, warn
+        self._plans: dict[str, dict[str, Plan]] = {}
+        """By a page's key, then by a site that a rule names or `ANY_SITE`."""
         self._excluded_titles: dict[str, set[str]] = defaultdict(set)
         for rule in rules:
             self._take(rule)
+        self._drop_hidden_placings()
 
     @property
     def settled(self) -> set[str]:
-        return {key for key, plan in self._plans.items() if plan.is_excluded or plan.overrules_method}
+        keys = set()
+        for key, by_site in self._plans.items():
+            page = self._targets.page_of(key)
+            plan = by_site.get(page.site if page else ANY_SITE, by_site[ANY_SITE])
+            if plan.is_excluded or plan.overrules_method:
+                keys.add(key)
+        return keys
+
+    def plan(self, url: str, site: str) -> Plan:
+        by_site = self._plans.get(self._targets.key(url))
+        return by_site.get(site, by_site[ANY_SITE]) if by_site else _NO_PLAN
+
+    def is_excluded(self, url: str, site: str) -> bool:
+        """A page's sections go with it."""
+        return self.plan(url, site).is_excluded or self.plan(url.partition("#")[0], site).is_excluded
 
     def _take(self, rule: PageRule) -> None:
-        pins = self._folders(rule.pin, rule.where)
-        listings = self._folders(rule.cross_list, rule.where)
-        removals = self._folders(rule.remove_from, rule.where)
+        summary = self._targets.site(rule.site) if rule.site else None
+        if rule.site and not summary:
+            self._warn(f"{rule.where}: {self._targets.unknown_site(rule.site)}")
+            return
+        site = summary.id if summary else ANY_SITE
+        pins = self._tree.find_all(rule.pin, rule.where)
+        listings = self._tree.find_all(rule.cross_list, rule.where)
+        removals = self._tree.find_all(rule.remove_from, rule.where)
         for address in rule.url:
             is_pattern = isinstance(address, Pattern)
-            text = address.text if isinstance(address, Pattern) else address
-            keys = self._targets.find(address)
-            if not keys:
-                self._warn(f"{rule.where}: no crawled page or link matches {text}{self._hint(address)}")
-            elif (pins or listings) and not any(map(self._targets.entry, keys)):
-                self._warn(f"{rule.where}: {text} is marked noindex, so it is not listed")
-            for key in keys:
-                plan = self._plans[key]
-                plan.title = rule.title or plan.title
-                plan.is_excluded = plan.is_excluded if rule.exclude is None else rule.exclude
-                plan.is_unfiled = plan.is_unfiled if rule.unfile is None else rule.unfile
-                if rule.unfile:
-                    plan.placings.clear()
-                if pins:
-                    plan.placings = {folder: old for folder, old in plan.placings.items() if not old.is_pin}
+            placings = dict.fromkeys(listings, _Placing(Reason.CROSS_LISTED, leads=False, where=rule.where))
+            placings |= dict.fromkeys(pins, _Placing(Reason.PINNED, leads=not is_pattern, where=rule.where))
+            for key in self._keys(address, site, rule):
                 # A pattern files pages and documents, and not every `#heading` in them.
-                if not is_pattern or "#" not in key or "#" in text:
-                    plan.placings |= dict.fromkeys(listings, _Placing(Reason.CROSS_LISTED, leads=False))
-                    plan.placings |= dict.fromkeys(pins, _Placing(Reason.PINNED, leads=not is_pattern))
-                for folder in removals:
-                    plan.removed.add(folder)
-                    plan.placings.pop(folder, None)
+                is_filed = not is_pattern or "#" not in key or "#" in str(address)
+                for plan in self._plans_to_change(key, site):
+                    plan.take(rule, placings if is_filed else {}, removals)
 
-    def _folders(self, references: Iterable[str], where: str) -> list[Folder]:
-        found = [self._tree.find(reference, where) for reference in references]
-        return [folder for folder in found if folder]
+    def _keys(self, address: str | Pattern, site: str, rule: PageRule) -> list[str]:
+        found = self._moved.find(address)
+        keys = [key for key in found if not site or site in self._targets.sites_with(key)]
+        if not found:
+            self._warn(f"{rule.where}: no crawled page or link matches {address}{self._hint(address)}")
+        elif not keys:
+            self._warn(f"{rule.where}: {site} neither has nor links to {address}; [[link]] adds a link of your own")
+        elif (rule.pin or rule.cross_list) and not any(self._targets.entry(key, site) for key in keys):
+            self._warn(f"{rule.where}: {address} is marked noindex, so it is not listed")
+        return keys
+
+    def _plans_to_change(self, key: str, site: str) -> list[Plan]:
+        by_site = self._plans.setdefault(key, {ANY_SITE: Plan()})
+        if site not in by_site:
+            by_site[site] = by_site[ANY_SITE].copy()
+        return [by_site[site]] if site else list(by_site.values())
 
     def _hint(self, address: str | Pattern) -> str:
         """Only the last part of the path is compared, or any page of the same site would seem close."""
@@ -100,33 +150,64 @@ class PagePlans:
         beside = (other for other in self._targets.near(key) if other.startswith(f"{folder}/"))
         return did_you_mean(name, {other[len(folder) + 1 :]: other for other in beside}, cutoff=0.7)
 
+    def _drop_hidden_placings(self) -> None:
+        """A pin into a hidden folder would leave its page in none."""
+        idle: dict[tuple[str, str], None] = {}
+        for by_site in self._plans.values():
+            for plan in by_site.values():
+                for folder in [folder for folder in plan.placings if self._tree.is_hidden(folder)]:
+                    placing = plan.placings.pop(folder)
+                    if placing.is_pin:
+                        idle[placing.where, folder.id] = None
+        for where, id_ in idle:
+            self._warn(f"{where}: the folder {id_!r} is hidden, so nothing is pinned to it")
+
     def apply(self, tops: list[Folder]) -> None:
         """Call it after `corrected_site`, which finds the titles that evidence may no longer quote."""
         if not self._plans:
             return
         folders = [folder for folder, _ in walk(tops)]
-        drafted = {self._targets.key(entry.url): entry for folder in folders for entry in folder.entries}
-        arrivals: dict[Folder, dict[str, _Placing]] = defaultdict(dict)
-        for key, plan in self._plans.items():
-            for folder, placing in plan.placings.items():
-                arrivals[folder][key] = placing
+        arrivals = self._arrivals(folders)
         for folder in folders:
-            entries = self._with_arrivals(folder, arrivals[folder], drafted)
-            folder.entries = [self._corrected(entry, folder) for entry in entries if self._stays(entry.url, folder)]
-            folder.candidates = [entry for entry in folder.candidates if self._stays(entry.url, folder)]
+            entries = self._with_arrivals(folder, arrivals[folder])
+            folder.entries = [self._corrected(entry, folder) for entry in entries if self._stays(entry, folder)]
+            folder.candidates = [entry for entry in folder.candidates if self._stays(entry, folder)]
 
-    def _with_arrivals(self, folder: Folder, arrivals: dict[str, _Placing], drafted: dict[str, Entry]) -> list[Entry]:
+    def _arrivals(self, folders: list[Folder]) -> dict[Folder, list[tuple[Entry, _Placing]]]:
+        """A link that the method lists for several sites is filed for each of them."""
+        drafted: dict[str, dict[str, Entry]] = defaultdict(dict)
+        for folder in folders:
+            for entry in folder.entries:
+                drafted[self._targets.key(entry.url)][entry.site] = entry
+        arrivals = defaultdict(list)
+        for key, by_site in self._plans.items():
+            if not any(plan.placings for plan in by_site.values()):
+                continue
+            entries = drafted[key]
+            sites = [site for site in by_site if site != ANY_SITE]
+            if by_site[ANY_SITE].placings and (not entries or self._targets.page_of(key)):
+                sites.append(ANY_SITE)
+            for site in sites:
+                undrafted = self._targets.entry(key, site)
+                if undrafted:
+                    entries.setdefault(undrafted.site, undrafted)
+            for site, entry in entries.items():
+                for folder, placing in by_site.get(site, by_site[ANY_SITE]).placings.items():
+                    arrivals[folder].append((entry, placing))
+        return arrivals
+
+    def _with_arrivals(self, folder: Folder, arrivals: list[tuple[Entry, _Placing]]) -> list[Entry]:
         entries = list(folder.entries)
         present = defaultdict(list)
         for number, entry in enumerate(entries):
-            present[self._targets.key(entry.url)].append(number)
+            present[entry.site, self._targets.key(entry.url)].append(number)
         leaders: dict[int, int] = {}
-        for key, placing in arrivals.items():
-            arrival = drafted.get(key) or self._targets.entry(key)
-            if arrival and key not in present:
-                present[key].append(len(entries))
+        for arrival, placing in arrivals:
+            numbers = present[arrival.site, self._targets.key(arrival.url)]
+            if not numbers:
+                numbers.append(len(entries))
                 entries.append(replace(arrival, evidence=[]))
-            for number in present[key]:
+            for number in numbers:
                 entry = entries[number]
                 entries[number] = replace(entry, confidence=1.0, evidence=[Evidence(placing.reason), *entry.evidence])
                 if placing.leads:
@@ -134,26 +215,20 @@ class PagePlans:
         ranks = sorted(range(len(entries)), key=lambda n: (entries[n].site, leaders.get(n, len(leaders))))
         return [entries[number] for number in ranks]
 
-    def _plan(self, url: str) -> _Plan:
-        return self._plans.get(self._targets.key(url), _NO_PLAN)
-
-    def _is_excluded(self, url: str) -> bool:
-        """A page's sections go with it."""
-        return self._plan(url).is_excluded or self._plan(url.partition("#")[0]).is_excluded
-
-    def _stays(self, url: str, folder: Folder) -> bool:
-        return self._plan(url).allows(folder) and not self._is_excluded(url)
+    def _stays(self, entry: Entry, folder: Folder) -> bool:
+        return self.plan(entry.url, entry.site).allows(folder) and not self.is_excluded(entry.url, entry.site)
 
     def _corrected(self, entry: Entry, folder: Folder) -> Entry:
-        folded = [
-            replace(page, title=self._plan(page.url).title or page.title)
-            for page in entry.folded
-            if self._stays(page.url, folder) and folder not in self._plan(page.url).placings
-        ]
+        folded = []
+        for page in entry.folded:
+            plan = self.plan(page.url, entry.site)
+            if plan.allows(folder) and folder not in plan.placings and not self.is_excluded(page.url, entry.site):
+                folded.append(replace(page, title=plan.title or page.title))
         # Evidence may quote the title of the page above it.
         excluded = self._excluded_titles[entry.site] - {entry.title}
         evidence = [one for one in entry.evidence if excluded.isdisjoint(one.quotes)]
-        return replace(entry, title=self._plan(entry.url).title or entry.title, folded=folded, evidence=evidence)
+        plan = self.plan(entry.url, entry.site)
+        return replace(entry, title=plan.title or entry.title, note=plan.note, folded=folded, evidence=evidence)
 
     def corrected_site(self, site: ListedSite) -> ListedSite:
         """With its pages retitled and excluded. What lay beneath an excluded page moves up to its place."""
@@ -163,7 +238,7 @@ class PagePlans:
         replacements: dict[SitePage, list[SitePage]] = {}
         for page in reversed(list(site_pages(site.tree))):  # children before their parents
             children = [kept for child in page.children for kept in replacements.pop(child)]
-            plan = self._plan(page.url)
+            plan = self.plan(page.url, site.id)
             if plan.is_excluded:
                 excluded += 1
                 self._excluded_titles[site.id].add(page.title)
@@ -174,4 +249,4 @@ class PagePlans:
         return replace(site, tree=tree, pages=site.pages - excluded)
 
 
-_NO_PLAN = _Plan()
+_NO_PLAN = Plan()

@@ -11,7 +11,9 @@ from webdir.analysis.sections.section import EntryKind
 from webdir.analysis.summary import LinkSummary, PageSummary, SiteSummary
 from webdir.analysis.titles import MAX_TITLE_LENGTH, shortened
 from webdir.directory.curation.addresses import Pattern
+from webdir.directory.curation.rules import names_site
 from webdir.directory.model import Entry
+from webdir.helpers.messages import did_you_mean
 
 NEIGHBOURS = 20
 
@@ -23,6 +25,7 @@ class RuleTargets:
 
     def __init__(self, sites: Sequence[SiteSummary]) -> None:
         self.sites = sites
+        self._sites = {site.id: site for site in sites}
         self._pages: dict[str, PageSummary] = {}
         self._keys: dict[str, str] = {}
         pages = [page for site in sites for page in site.pages]
@@ -33,8 +36,21 @@ class RuleTargets:
             self._keys[page.url] = page.key
             self._pages[page.key] = page
 
+    def site(self, reference: str) -> SiteSummary | None:
+        """The site of that id or start URL."""
+        if reference in self._sites:
+            return self._sites[reference]
+        return next((site for site in self.sites if names_site(reference, site.site)), None)
+
+    def unknown_site(self, reference: str) -> str:
+        ids = {known: site.id for site in self.sites for known in (site.listing.name, site.id)}
+        return f"no listed site is {reference!r}{did_you_mean(reference, ids)}"
+
     def page(self, url: str) -> PageSummary | None:
         return self._pages.get(urls.page_key(url))
+
+    def page_of(self, key: str) -> PageSummary | None:
+        return self._pages.get(key)
 
     def key(self, url: str) -> str:
         if url in self._keys:
@@ -57,12 +73,22 @@ class RuleTargets:
         place = bisect_left(self._spellings, key)
         return self._spellings[max(0, place - NEIGHBOURS) : place + NEIGHBOURS]
 
-    def entry(self, key: str) -> Entry | None:
-        """None for what asks not to be listed."""
-        if key in self._pages:
-            listed = self._pages[key]
+    def sites_with(self, key: str) -> set[str]:
+        """The ids of the sites that have the page, or link to it."""
+        owner = [self._pages[key].site] if key in self._pages else []
+        return {*owner, *self._links.get(key, ())}
+
+    def entry(self, key: str, site: str = "") -> Entry | None:
+        """As one of `sites_with` lists it: by default its own, or the one that links to it most.
+
+        None for what asks not to be listed.
+        """
+        listed = self._pages.get(key)
+        if listed and site in ("", listed.site):
             return None if listed.noindex else Entry(listed.url, listed.site, listed.title)
-        site, link = self._links[key]
+        links = self._links[key]
+        site = site or max(links, key=lambda linking: links[linking].pages)
+        link = links[site]
         url = urls.permalink(link.url if "#" in key else urls.without_fragment(link.url))
         page = self.page(url)
         if page and page.noindex:
@@ -82,9 +108,9 @@ class RuleTargets:
         return sorted({*self._pages, *self._links})
 
     @cached_property
-    def _links(self) -> dict[str, tuple[str, LinkSummary]]:
-        """Each with the site and the link that have it on the most pages."""
-        links: dict[str, tuple[str, LinkSummary]] = {}
+    def _links(self) -> dict[str, dict[str, LinkSummary]]:
+        """For each site that links there, the link that it has on the most pages."""
+        links: dict[str, dict[str, LinkSummary]] = {}
         for site in self.sites:
             for link in site.links:
                 keys = []
@@ -93,6 +119,7 @@ class RuleTargets:
                 if "#" in link.url:
                     keys.append(self.key(link.url))
                 for key in keys:
-                    if key not in links or link.pages > links[key][1].pages:
-                        links[key] = site.id, link
+                    by_site = links.setdefault(key, {})
+                    if site.id not in by_site or link.pages > by_site[site.id].pages:
+                        by_site[site.id] = link
         return links

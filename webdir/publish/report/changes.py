@@ -1,15 +1,12 @@
 """What is new, moved and gone since the last build."""
 
-import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from webdir.directory.curation.file_format import lines, page_lines
 from webdir.directory.model import walk
-from webdir.publish.exports import JSON_FILE
 from webdir.publish.report.findings import Chapter, Finding, Review
 
 
@@ -20,14 +17,6 @@ class _Page:
     site: str
     folders: dict[str, str] = field(default_factory=dict)
     """The path of each folder that it stands in, by the id that the folder has now."""
-
-
-def read_published(folder: Path) -> dict[str, Any] | None:
-    """None before the first build, and where someone has spoilt the file: this build replaces it."""
-    try:
-        return dict(json.loads((folder / JSON_FILE).read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return None
 
 
 def changes(review: Review) -> Chapter:

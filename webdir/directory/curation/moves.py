@@ -1,0 +1,65 @@
+"""A rule follows a page that its site has moved.
+
+The crawl after a move sees the redirect, so the page still has its old URL among its keys. Later crawls do not,
+and the ledger then says which page the rule's address stood for.
+"""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from webdir import urls
+from webdir.directory.curation.addresses import Pattern
+from webdir.directory.curation.targets import RuleTargets
+from webdir.directory.folder_ids import digest
+
+
+class MovedPages:
+    def __init__(self, targets: RuleTargets, remembered: Mapping[str, list[str]]) -> None:
+        self._targets, self._remembered = targets, remembered
+        self.moves: dict[str, list[str]] = {}
+        """What the ledger is to remember: for each address that was asked for, the pages that it names by a move."""
+
+    def find(self, address: str | Pattern) -> list[str]:
+        """The keys of what a rule's address names, or named before it moved."""
+        if isinstance(address, Pattern):
+            return self._find(address, digest(address.text))
+        key = self._targets.key(address)
+        page_url, mark, _ = address.partition("#")
+        pages = self._find(page_url, digest(urls.page_key(address)))
+        if not mark:
+            return pages
+        sections = [f"{page}#{key.partition('#')[2]}" for page in pages]
+        return self._targets.find(address) or [section for section in sections if self._targets.sites_with(section)]
+
+    def _find(self, address: str | Pattern, name: str) -> list[str]:
+        keys = self._targets.find(address)
+        missing = []
+        # A URL that leads to a page today means that page, whatever it once meant.
+        if isinstance(address, Pattern) or not keys:
+            for known in self._remembered.get(name, ()):
+                if known in self._by_digest:
+                    keys.append(self._by_digest[known])
+                else:
+                    missing.append(known)  # it may be back next month
+        moves = {*missing, *(digest(key) for key in keys if self._has_moved(key, address))}
+        if moves:
+            self.moves[name] = sorted(moves)
+        return list(dict.fromkeys(keys))
+
+    def _has_moved(self, key: str, address: str | Pattern) -> bool:
+        """Sites also send what they have deleted to their start page."""
+        is_own = address.matches(key) if isinstance(address, Pattern) else urls.page_key(address) == key
+        return not is_own and self._targets.page_of(key) is not None and key not in self._start_pages
+
+    @cached_property
+    def _start_pages(self) -> set[str]:
+        return {self._targets.key(site.listing.url) for site in self._targets.sites}
+
+    @cached_property
+    def _by_digest(self) -> dict[str, str]:
+        keys = {}
+        for site in self._targets.sites:
+            for page in site.pages:
+                if page.key not in self._start_pages:
+                    keys.update(dict.fromkeys(map(digest, page.keys), page.key))
+        return keys
