@@ -26,12 +26,13 @@ from webdir.directory.snippets import with_snippets
 from webdir.directory.tagging import tagged
 from webdir.errors import WebdirError
 from webdir.options import Options
+from webdir.publish.dropped_settings import dropped_settings, settings_to_remember
 from webdir.publish.exports import write_exports
-from webdir.publish.folder_state import LEDGER, read_state, write_state
+from webdir.publish.folder_state import LEDGER, published_files, read_ledger, read_published, write_state
 from webdir.publish.html import check_theme, write_site
+from webdir.publish.html.forwarding import former_pages
 from webdir.publish.output_folder import OutputFolder
 from webdir.publish.report import check_report_path, write_report
-from webdir.publish.report.changes import read_published
 from webdir.publish.report.findings import Review
 from webdir.store.selection import read_sites
 from webdir.text.phrases import StopPhrases
@@ -91,10 +92,7 @@ def read_inputs(options: Options) -> Inputs:
 
 def summarise_sites(stores: Sequence[Path], inputs: Inputs) -> list[SiteSummary]:
     """The only stage that sees whole sites, and it sees one at a time."""
-    sites = []
-    for stored in read_sites(stores, inputs.curation.accepted):
-        named = replace(stored.site, name=inputs.curation.site_name(stored.site))
-        sites.append(summarise(replace(stored, site=named), inputs.analysis))
+    sites = [summarise(stored, inputs.analysis) for stored in read_sites(stores, inputs.curation.accepted)]
     if not any(site.pages for site in sites):
         raise WebdirError(f"{', '.join(map(str, stores))}: no site has a complete run")
     return sites
@@ -112,13 +110,16 @@ def finish_directory(drafted: list[Folder], sites: Sequence[SiteSummary], inputs
     """Give the folders their lasting ids, apply the editor's rules, and add what is shown with each entry."""
     targets = RuleTargets(sites)
     identified, ledger = inputs.ledger.identified(drafted)
-    curated = curate(identified, inputs.curation, targets, ledger.aliases)
-    redirects, ledger = ledger.redirected(curated.folders, curated.merged)
-    folders = tagged(curated.folders, sites, inputs.analysis.rules)
+    curated = curate(identified, inputs.curation, targets, ledger)
+    folders = curated.site_plans.with_spheres(tagged(curated.folders, sites, inputs.analysis.rules))
     with PageReader() as reader:
         folders = with_snippets(folders, sites, reader)
-    directory = Directory(inputs.options.method, curated.sites, folders, redirects, curated.warnings)
-    return Finished(directory, replace(ledger, is_curated=inputs.curation != Curation()), curated, targets)
+    warnings = [*dropped_settings(ledger.settings, inputs.options), *curated.warnings]
+    directory = Directory(
+        inputs.options.method, curated.sites, folders, curated.redirects, warnings, inputs.curation.introduction
+    )
+    ledger = replace(curated.ledger, settings=settings_to_remember(inputs.options))
+    return Finished(directory, ledger, curated, targets)
 
 
 def publish(finished: Finished, output: OutputFolder, options: Options) -> None:
@@ -127,8 +128,9 @@ def publish(finished: Finished, output: OutputFolder, options: Options) -> None:
     write_report(Review(directory, finished.targets, finished.curated, read_published(output.path)), options)
     if options.dry_run:
         return
+    former = former_pages(published_files(output.path), finished.curated.withdrawn)
     with output.replacing() as folder:
-        write_site(directory, folder, options)
+        write_site(directory, folder, options, former)
         write_exports(directory, folder)
         write_state(folder / LEDGER, finished.ledger.state())
 
@@ -144,7 +146,7 @@ def _check_destinations(stores: Sequence[Path], options: Options) -> None:
 
 def _read_ledger(options: Options) -> Ledger:
     output = OutputFolder(options.output).path
-    ledger = read_state(output / LEDGER, Ledger.from_state)
+    ledger = read_ledger(output)
     # A forgotten option would publish what the editor has hidden.
     if ledger.is_curated and not options.curation and not options.dry_run:
         raise WebdirError(
