@@ -1,7 +1,7 @@
 """Stores in, published folder out. The close hook and `webdir build` both come here.
 
-    stores ─▶ summarise_sites ─▶ draft_folders ─▶ finish_directory ─▶ publish
-              (one at a time)    (the method)     (ids, curation)
+    stores ─▶ summarise_sites ─▶ draft_folders ─▶ apply_advice ─▶ finish_directory ─▶ publish
+              (one at a time)    (the method)     (if any)        (ids, curation)
 
 Each stage returns its result and leaves the earlier ones as they are. Only `publish` writes.
 """
@@ -14,6 +14,8 @@ from pathlib import Path
 from webdir.analysis.page_reader import PageReader
 from webdir.analysis.summary import AnalysisSettings, SiteSummary, summarise
 from webdir.categories import RuleBase
+from webdir.directory.advised import advised_folders
+from webdir.directory.advised.advice_file import Advice, read_advice
 from webdir.directory.curation import Curated, curate
 from webdir.directory.curation.file_format import read_curation
 from webdir.directory.curation.rules import Curation
@@ -48,6 +50,7 @@ class Inputs:
     curation: Curation
     ledger: Ledger
     """As the last build left it."""
+    advice: Advice
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +81,8 @@ def build_directory(stores: Sequence[Path], options: Options) -> Directory:
     with nullcontext() if options.dry_run else output.locked():
         inputs = read_inputs(options)
         sites = summarise_sites(stores, inputs)
-        finished = finish_directory(draft_folders(sites, inputs), sites, inputs)
+        folders = apply_advice(draft_folders(sites, inputs), sites, inputs)
+        finished = finish_directory(folders, sites, inputs)
         publish(finished, output, options)
     return finished.directory
 
@@ -87,7 +91,8 @@ def read_inputs(options: Options) -> Inputs:
     vocabulary = Vocabulary(shipped=options.vocabulary, extra_files=options.vocabulary_files)
     analysis = AnalysisSettings(options.method, StopPhrases.load(options.stop_words), RuleBase.load(options.rules))
     curation = read_curation(options.curation) if options.curation else Curation()
-    return Inputs(options, analysis, vocabulary, curation, _read_ledger(options))
+    advice = read_advice(options.advice) if options.advice else Advice()
+    return Inputs(options, analysis, vocabulary, curation, _read_ledger(options), advice)
 
 
 def summarise_sites(stores: Sequence[Path], inputs: Inputs) -> list[SiteSummary]:
@@ -104,6 +109,10 @@ def draft_folders(sites: Sequence[SiteSummary], inputs: Inputs) -> list[Folder]:
 
         return anchor_folders(sites, inputs.options)
     return purpose_folders(sites, inputs.vocabulary)
+
+
+def apply_advice(drafted: list[Folder], sites: Sequence[SiteSummary], inputs: Inputs) -> list[Folder]:
+    return advised_folders(drafted, inputs.advice, sites, inputs.curation) if inputs.advice.folders else drafted
 
 
 def finish_directory(drafted: list[Folder], sites: Sequence[SiteSummary], inputs: Inputs) -> Finished:
