@@ -1,7 +1,7 @@
 """Stores in, published folder out. The close hook and `webdir build` both come here.
 
-    stores ─▶ summarise_sites ─▶ draft_folders ─▶ apply_advice ─▶ finish_directory ─▶ publish
-              (one at a time)    (the method)     (if any)        (ids, curation)
+    stores ─▶ summarise_sites ─▶ draft_folders ─▶ apply_advice ─▶ add_passages ─▶ finish_directory ─▶ publish
+              (one at a time)    (the method)     (if any)                        (ids, curation)
 
 Each stage returns its result and leaves the earlier ones as they are. Only `publish` writes.
 """
@@ -22,6 +22,7 @@ from webdir.directory.curation.rules import Curation
 from webdir.directory.curation.targets import RuleTargets
 from webdir.directory.ledger import Ledger
 from webdir.directory.model import Directory, Folder
+from webdir.directory.passage_entries import with_passage_entries
 from webdir.directory.purpose import purpose_folders
 from webdir.directory.purpose.vocabulary import Vocabulary
 from webdir.directory.snippets import with_snippets
@@ -82,7 +83,7 @@ def build_directory(stores: Sequence[Path], options: Options) -> Directory:
         inputs = read_inputs(options)
         sites = summarise_sites(stores, inputs)
         folders = apply_advice(draft_folders(sites, inputs), sites, inputs)
-        finished = finish_directory(folders, sites, inputs)
+        finished = finish_directory(add_passages(folders, sites, inputs), sites, inputs)
         publish(finished, output, options)
     return finished.directory
 
@@ -113,6 +114,14 @@ def draft_folders(sites: Sequence[SiteSummary], inputs: Inputs) -> list[Folder]:
 
 def apply_advice(drafted: list[Folder], sites: Sequence[SiteSummary], inputs: Inputs) -> list[Folder]:
     return advised_folders(drafted, inputs.advice, sites, inputs.curation) if inputs.advice.folders else drafted
+
+
+def add_passages(folders: list[Folder], sites: Sequence[SiteSummary], inputs: Inputs) -> list[Folder]:
+    """Where a site has no page for a folder, a passage under a fitting heading may answer. The paper has none."""
+    if inputs.options.method == "anchor":
+        return folders
+    with PageReader() as reader:
+        return with_passage_entries(folders, sites, reader)
 
 
 def finish_directory(drafted: list[Folder], sites: Sequence[SiteSummary], inputs: Inputs) -> Finished:

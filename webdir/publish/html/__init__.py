@@ -1,6 +1,6 @@
 """The static site that visitors browse."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from webdir.options import Options
 from webdir.publish.html.category_pages import write_categories
 from webdir.publish.html.compare_pages import write_compare
 from webdir.publish.html.folder_pages import write_folders, write_home, write_redirects
+from webdir.publish.html.forwarding import write_forwards
 from webdir.publish.html.search_index import PageTexts, write_search
 from webdir.publish.html.site_pages import write_sites
 from webdir.publish.html.theme import Theme, language_of
@@ -25,17 +26,21 @@ def write_site(
     directory: Directory,
     folder: Path,
     options: Options,
+    former: Sequence[str] = (),
     extra_views: Views | None = None,
     texts: PageTexts | None = None,
 ) -> None:
-    """Write every page and asset into an empty folder. Without `texts`, search covers only names."""
+    """Write every page and asset into an empty folder.
+
+    `former` are the paths that must still lead somewhere. Without `texts`, search covers only names.
+    """
 
     def save(path: str, content: bytes) -> None:
         file = folder / path
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(content)
 
-    _render(directory, options, save, extra_views or {}, texts)
+    _render(directory, options, save, former, extra_views or {}, texts)
 
 
 def check_theme(options: Options) -> None:
@@ -44,13 +49,14 @@ def check_theme(options: Options) -> None:
         return
     languages = [options.language] if options.language else ["en", "ja"]
     for language in languages:
-        _render(_sample_directory(), replace(options, language=language), lambda path, content: None, {}, None)
+        _render(_sample_directory(), replace(options, language=language), lambda path, content: None, (), {}, None)
 
 
 def _render(
     directory: Directory,
     options: Options,
     save: Callable[[str, bytes], None],
+    former: Sequence[str],
     extra_views: Views,
     texts: PageTexts | None,
 ) -> None:
@@ -66,6 +72,7 @@ def _render(
         for write in views.values():
             write(catalog, writer)
         write_search(catalog, writer, texts)
+        write_forwards(catalog, writer, former)
         writer.finish()
 
 

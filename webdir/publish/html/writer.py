@@ -67,6 +67,8 @@ class Writer:
         """Empty, or escaped and with a slash at its end."""
         self._assets = theme.assets()
         self._paths: list[str] = []
+        self.written: set[str] = set()
+        """The path of every page so far, in the sitemap or not."""
         theme.environment.filters.update(
             number="{:,}".format, outside=outside, address=address, kinds=kinds_of, shortened=shortened
         )
@@ -103,6 +105,7 @@ class Writer:
 
     def unlisted_page(self, template: str, pager: Pager, **context: object) -> None:
         """Write a page that the sitemap leaves out."""
+        self.written.add(pager.path)
         context.setdefault("canonical", pager.path)
         html = self._rendered(template, root="../" * pager.path.count("/"), pager=pager, **context)
         self.theme.check_page(template, html)
