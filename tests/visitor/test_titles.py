@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support import html, write_store
+from webdir.analysis.listing import ListedSite, told_apart
 from webdir.analysis.structure import site_structure
 from webdir.analysis.titles import shortened
 from webdir.store.selection import read_sites
@@ -54,9 +55,12 @@ def test_a_title_may_be_a_word_of_the_sites_name(titles, pattern):
     assert titles("River Research Group", [pattern.format(title) for title in own])[1:] == own
 
 
-def test_a_department_is_not_named_after_its_university(titles):
+def test_a_department_has_its_own_name_and_then_its_universitys(titles):
     name = "River University | School of Music"
-    assert titles(name, [f"{name} | People", f"{name} | News"], url="http://music.test/")[0] == "School of Music"
+    assert (
+        titles(name, [f"{name} | People", f"{name} | News"], url="http://music.test/")[0]
+        == "School of Music, River University"
+    )
 
 
 def test_a_site_is_not_named_after_its_archive(titles):
@@ -67,3 +71,55 @@ def test_a_site_is_not_named_after_its_archive(titles):
 def test_a_long_title_is_cut_at_a_words_end():
     assert shortened(LONG, 36) == "International Meeting on Rivers…"
     assert shortened("長" * 20, 10) == "長" * 9 + "…"
+
+
+def linked(tmp_path, pages, links):
+    """The published titles of a site whose start page has these links: a text for each path."""
+    anchors = "".join(f'<p><a href="{path}">{text}</a></p>' for path, text in links.items())
+    store = write_store(tmp_path / "crawl.sqlite", {"http://a.test/": {"": html("Rivers", body=anchors), **pages}})
+    [crawl] = read_sites([store])
+    site = site_structure(crawl, StopPhrases.load())
+    return {node.url.removeprefix("http://a.test/"): site.titles.shown(node) for node in site.graph.nodes if node.depth}
+
+
+def page(title, body):
+    return f"<title>{title}</title>{body}"
+
+
+def test_a_copied_title_does_not_name_another_person(tmp_path):
+    pages = {
+        "ann-lee": page("Ann Lee", "<p>She studies floods.</p>"),
+        "p2": page("Ann Lee", "<h1>Bo Chen</h1><p>He studies lakes.</p>"),
+        "eva-roth": page("Eva Roth", "<p>She studies dams.</p>"),
+        "dan-ito": page("Eva Roth", "<p>He studies rain.</p>"),
+    }
+    titles = linked(tmp_path, pages, dict.fromkeys(pages, "more"))
+    assert titles == {"ann-lee": "Ann Lee", "p2": "Bo Chen", "eva-roth": "Eva Roth", "dan-ito": "Dan ito"}
+
+
+def test_pages_with_one_link_text_and_no_title_are_named_by_their_addresses(tmp_path):
+    pages = {f"talks/{name}.html": f"<p>About {name}.</p>" for name in ("spring-floods", "old-dams")}
+    titles = linked(tmp_path, pages, dict.fromkeys(pages, "[full description]"))
+    assert sorted(titles.values()) == ["Old dams", "Spring floods"]
+
+
+def test_a_title_that_is_right_for_two_pages_gets_what_differs_in_their_addresses(tmp_path):
+    pages = {f"{version}/faq": page("FAQ", f"<h1>FAQ</h1><p>On {version}.</p>") for version in ("2.0", "3.0")}
+    assert sorted(linked(tmp_path, pages, dict.fromkeys(pages, "FAQ")).values()) == ["FAQ (2.0)", "FAQ (3.0)"]
+
+
+def test_a_name_with_a_separator_in_it_stays_whole(titles):
+    name = "ABC::Asia Kyoto 2030"
+    assert titles(name, [f"Venue - {name}", f"Talks - {name}"])[0] == name
+
+
+def test_one_pages_name_in_every_title_is_not_a_part_of_the_sites(tmp_path):
+    body = '<nav><a href="/s">Schedule</a></nav><h1>Welcome to River Days 2030</h1>'
+    pages = {"": page("Schedule River Days 2030", body), "s": page("Schedule River Days 2030: Monday", "<p>Talks</p>")}
+    [crawl] = read_sites([write_store(tmp_path / "crawl.sqlite", {"http://a.test/": pages})])
+    assert site_structure(crawl, StopPhrases.load()).titles.shown_site_name == "River Days 2030"
+
+
+def test_two_sites_of_one_name_are_told_apart():
+    sites = [ListedSite(site_id, name, "") for site_id, name in [("a.test", "Lab"), ("b.test", "LAB"), ("c.test", "C")]]
+    assert [site.name for site in told_apart(sites)] == ["Lab (a.test)", "LAB (b.test)", "C"]

@@ -1,18 +1,27 @@
 """A site as the directory lists it: its name, how its crawl went, and its own tree."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from webdir.analysis.graph import Node
+from webdir.analysis.graph import Node, SiteGraph
 from webdir.analysis.structure import SiteStructure
 from webdir.analysis.super_sub import super_sub_pairs
+from webdir.analysis.titles import shortened
 from webdir.helpers.trees import preorder
+from webdir.page import Page
 from webdir.store.records import StoredSite
+from webdir.text.language import language
 from webdir.text.phrases import bare
 
 SiteStatus = Literal["complete", "limit", "stale", "failed"]
 """`stale`: its last crawl failed, so its pages are from an earlier one. `failed`: it has no pages at all."""
+UnreadCause = Literal["error", "robots", "login", "scripts", "file", "limit"]
+
+MAX_INTRODUCTION_LENGTH = 300
+MIN_PROSE_LENGTH = 80
+MAX_EMPTY_START_LENGTH = 300
 
 
 @dataclass(slots=True, eq=False)
@@ -33,7 +42,7 @@ class UnreadLink:
 
     url: str
     text: str
-    cause: Literal["error", "robots", "login", "scripts", "file", "limit"]
+    cause: UnreadCause
 
 
 @dataclass(slots=True)
@@ -78,9 +87,10 @@ def site_pages(tree: Sequence[SitePage]) -> Iterator[SitePage]:
 def list_site(site: SiteStructure, categories: Mapping[Node, dict[str, str | None]]) -> ListedSite:
     graph, crawl = site.graph, site.graph.crawl
     status, note = _status(crawl)
+    start = graph.starts[0].page if graph.starts else None
     return ListedSite(
         id=graph.id,
-        name=site.titles.site_name(),
+        name=site.titles.shown_site_name,
         url=graph.starts[0].url if graph.starts else crawl.site.start[0],
         status=status,
         note=note,
@@ -90,7 +100,35 @@ def list_site(site: SiteStructure, categories: Mapping[Node, dict[str, str | Non
         pairs=len(super_sub_pairs(graph)),
         failures=sum(fetch.is_broken for fetch in crawl.fetches),
         tree=_tree(site, categories),
+        language=language(start.text, start.language) if start else "",
+        introduction=_introduction(start) if start and not start.noindex else "",
+        needs_scripts=_needs_scripts(graph),
     )
+
+
+def told_apart(sites: Sequence[ListedSite]) -> list[ListedSite]:
+    """Sites of one name get their addresses after it."""
+    by_name = Counter(bare(site.name) for site in sites)
+    return [replace(site, name=f"{site.name} ({site.id})") if by_name[bare(site.name)] > 1 else site for site in sites]
+
+
+def _introduction(start: Page) -> str:
+    """The description that the start page declares, or else its first paragraph of some length."""
+    if start.description and bare(start.description) != bare(start.title):
+        return shortened(start.quotable(start.description), MAX_INTRODUCTION_LENGTH)
+    for line in start.quotable(start.text).split("\n"):
+        if len(line) >= MIN_PROSE_LENGTH and line.endswith((".", "!", "。", "．")):
+            return shortened(line, MAX_INTRODUCTION_LENGTH)
+    return ""
+
+
+def _needs_scripts(graph: SiteGraph) -> bool:
+    """Its start page has scripts and hardly any text, and leads to no other page."""
+    if any(node.depth for node in graph.nodes) or any(
+        edge.link.kind == "page" and not edge.target for edge in graph.edges
+    ):
+        return False
+    return any(node.page.has_scripts and len(node.page.text) <= MAX_EMPTY_START_LENGTH for node in graph.starts)
 
 
 def _status(crawl: StoredSite) -> tuple[SiteStatus, str]:

@@ -1,10 +1,10 @@
 """What to call a site and each of its pages, without the boilerplate that the site puts on all of them."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from webdir.analysis.graph import Node, SiteGraph
 from webdir.text.phrases import StopPhrases, bare, shipped_phrases, without_greeting
@@ -15,6 +15,7 @@ MAX_NAME_LENGTH = 80
 LONG_NAME_LENGTH = 40
 MAX_NAME_WORDS = 12
 FIRST_HEADINGS = 4
+MIN_ADDRESS_LETTERS = 4
 
 _SEPARATOR = re.compile(
     rf"""(
@@ -27,6 +28,7 @@ _SEPARATOR = re.compile(
 )
 _DASHES = " -–—"
 _ORNAMENTS = " •·・■□●○◆◇▶►▼★☆←→«»‹›–—|¶"
+_PAGE_EXTENSION = re.compile(r"\.(?:s?html?|php|aspx?|jsp)$", re.IGNORECASE)
 _EDITION = re.compile(r"\b([A-Z][A-Za-z]*[A-Z])[ -]?(\d{4})\b")
 
 Words = tuple[str, ...]
@@ -35,7 +37,6 @@ Words = tuple[str, ...]
 class Titles:
     def __init__(self, graph: SiteGraph, stop: StopPhrases) -> None:
         self._graph, self._stop = graph, stop
-        self._shown: dict[Node, str] = {}
         pages = [node.page for node in graph.nodes]
         self._front = [node.page for node in graph.nodes if node.depth <= 1]
         self._address = set(re.findall("[a-z]{3,}", graph.id.lower()))
@@ -84,11 +85,66 @@ class Titles:
 
     def shown(self, node: Node) -> str:
         """The title to publish."""
-        if node in self._graph.starts[:1]:
-            return self.site_name()
-        if node not in self._shown:  # ranking, filing, folding and listing all ask
-            self._shown[node] = shortened(next(filter(None, self._names_for(node))), MAX_TITLE_LENGTH)
         return self._shown[node]
+
+    @cached_property
+    def _shown(self) -> dict[Node, str]:
+        shown = dict.fromkeys(self._graph.starts[:1], self.shown_site_name)
+        by_title: dict[str, list[Node]] = defaultdict(list)
+        for node in self._graph.nodes:
+            if node not in shown:
+                shown[node] = shortened(next(filter(None, self._names_for(node))), MAX_TITLE_LENGTH)
+                by_title[shown[node].casefold()].append(node)
+        taken = set(by_title)
+        for namesakes in by_title.values():
+            if len(namesakes) > 1:
+                shown |= self._told_apart(namesakes, shown[namesakes[0]], taken)
+        return shown
+
+    def _told_apart(self, nodes: list[Node], shared: str, taken: set[str]) -> dict[Node, str]:
+        """New titles for pages that have the same: from their headings, their links or their addresses."""
+        confirmed = {node: None for node in nodes if self._confirms(node, shared)}
+        renamed = {}
+        sources: list[Callable[[Node], str]] = [self._menu_label, self.heading, self._usual_anchor, self.title]
+        for source in sources:
+            names = {node: shortened(source(node), MAX_TITLE_LENGTH) for node in nodes}
+            counts = Counter(name.casefold() for name in names.values())
+            for node, name in names.items():
+                if node in renamed or not name or counts[name.casefold()] > 1 or name.casefold() in taken:
+                    continue
+                # A title that is right gives way only to a fuller one.
+                if node not in confirmed or bare(shared) in bare(name):
+                    renamed[node] = name
+                    taken.add(name.casefold())
+
+        rest = [node for node in nodes if node not in renamed]
+        keeper = _nearest([node for node in rest if node in confirmed] or rest)
+        addresses = _distinguishing_parts([node.url for node in nodes], shared)
+        for node, address in zip(nodes, addresses, strict=True):
+            if node in renamed or (node is keeper and (node in confirmed or not confirmed)):
+                continue
+            words = " ".join(re.split("[-_]", address))
+            is_copied = bool(confirmed) and node not in confirmed and shared not in node.page.text
+            says_nothing = shared.startswith(("[", "(")) or shared == self.site_name()
+            if (is_copied or says_nothing) and sum(map(str.isalpha, address)) >= MIN_ADDRESS_LETTERS:
+                renamed[node] = words[0].upper() + words[1:]
+            elif address and bare(address) != bare(shared):
+                renamed[node] = f"{shared} ({address})"
+        return renamed
+
+    def _confirms(self, node: Node, title: str) -> bool:
+        """Whether the page's heading, link or file name says what the title says."""
+        wanted, file_name = bare(title), bare(_path_parts(node.url)[-1])
+        if wanted in (bare(self.heading(node)), bare(self._usual_anchor(node))):
+            return True
+        return len(file_name) >= MIN_ADDRESS_LETTERS and (file_name in wanted or wanted in file_name)
+
+    def _menu_label(self, node: Node) -> str:
+        return self._usual_anchor(node) if any(edge.link.region == "menu" for edge in node.inbound) else ""
+
+    def _usual_anchor(self, node: Node) -> str:
+        """A link in running text may be any words, such as "last year", so it must begin as a name does."""
+        return next((text for text in self.anchors(node) if text[0].isalnum() and not text[0].islower()), "")
 
     def _names_for(self, node: Node) -> Iterator[str]:
         if self._titles[node.page.title] <= 2:
@@ -102,7 +158,45 @@ class Titles:
         yield unquote(node.url.rstrip("/").rpartition("/")[2])
 
     def site_name(self) -> str:
+        """What the site calls itself in its titles."""
         return self._graph.crawl.site.name or self._own_name or self._graph.id
+
+    @cached_property
+    def shown_site_name(self) -> str:
+        """The name to publish, which must also make sense beside those of other sites."""
+        if self._graph.crawl.site.name or not self._own_name or not self._graph.starts:
+            return self.site_name()
+        name = self._without_page_name(self._own_name)
+        return shortened(self._with_owner(name), MAX_NAME_LENGTH)
+
+    def _without_page_name(self, name: str) -> str:
+        """A template may put one page's name into every title: "Schedule ABC 2030", or "ABC-Home"."""
+        rest, _, last = name.rpartition("-")
+        if rest and bare(last) in self._stop.home:
+            return rest
+        first, _, rest = name.partition(" ")
+        if " " not in rest or first.isupper() or bare(first) in bare(self._graph.id):
+            return name
+        # The word is the name of one of its pages, and the site's own text has the name without it.
+        labels = {bare(edge.link.text) for edge in self._graph.edges if edge.link.region == "menu"}
+        labels.update(bare(text) for edge in self._graph.edges for text in edge.link.menu)
+        text = "\n".join("\n".join([*page.headings, page.text]) for page in self._front)
+        return rest if bare(first) in labels and text.count(rest) > 2 * text.count(name) else name
+
+    def _with_owner(self, name: str) -> str:
+        """With the other part of the start page's title, if many sites could have the name: "School of Music"."""
+        title = self._graph.starts[0].page.title
+        parts = self._parts_of[title]
+        others = [part for part in parts if part != name and self._telling(part)]
+        if name not in parts or len(others) != 1:
+            return name
+        if bare(name.split()[0]) in shipped_phrases("units"):
+            return f"{name}, {others[0]}"
+        # The separator may be a part of the name, as in "ABC::Asia": then the two parts always stand together.
+        is_inseparable = self._parts[others[0]] >= max(2, 0.9 * self._parts[name])
+        if " " not in name and name.isascii() and is_inseparable and len(title) <= LONG_NAME_LENGTH:
+            return title
+        return name
 
     @cached_property
     def _own_name(self) -> str:
@@ -160,6 +254,38 @@ def without_anchor_mark(heading: str) -> str:
     ('Usage', 'Usage', 'Using C#')
     """
     return heading if heading.endswith(("C#", "F#")) else heading.rstrip("#¶").rstrip()
+
+
+def _nearest(nodes: list[Node]) -> Node | None:
+    """The one page that is fewer clicks from the start page than all the others, if there is one."""
+    least = min((node.depth for node in nodes), default=0)
+    nearest = [node for node in nodes if node.depth == least]
+    return nearest[0] if len(nearest) == 1 else None
+
+
+def _path_parts(url: str) -> list[str]:
+    """The host, the folders, the file without its extension, and the query."""
+    address = urlsplit(url)
+    path = _PAGE_EXTENSION.sub("", unquote(address.path)).removesuffix("/index")
+    return [address.netloc, *filter(None, [*path.split("/"), unquote(address.query)])]
+
+
+def _distinguishing_parts(addresses: list[str], title: str) -> list[str]:
+    """Of each URL, the shortest folder or file name that no other has, or else all in which they differ.
+
+    >>> _distinguishing_parts(["http://a.test/talks/2029/list.html", "http://a.test/talks/2030/list.html"], "Talks")
+    ['2029', '2030']
+    """
+    paths = [_path_parts(url) for url in addresses]
+    holders = Counter(part for path in paths for part in set(path))
+    found = []
+    for path in paths:
+        differing = [part for part in path if holders[part] < len(paths)]
+        own = [part for part in differing if holders[part] == 1 and bare(part) != bare(title)]
+        # A day or a month by itself says too little.
+        part = min(own, key=lambda part: (len(part) <= 2 and part.isdigit(), len(part))) if own else "/".join(differing)
+        found.append(shortened(part, MAX_NAME_LENGTH))
+    return found
 
 
 def _parts(title: str) -> list[str]:

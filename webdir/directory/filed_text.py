@@ -1,0 +1,87 @@
+"""The text of the filed pages, for the published site's search."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from webdir.analysis.page_reader import PageReader
+from webdir.analysis.summary import PageSummary, SiteSummary
+from webdir.directory.model import Entry, Folder, walk
+from webdir.page.content import Passage, Text
+
+STRUCK_START, STRUCK_END = "\x02", "\x03"
+"""These stand around struck-out words, which `assets/matching.js` then shows as such."""
+
+
+class FiledText:
+    """Reads one site's text at a time, since all of it may not fit in memory."""
+
+    def __init__(
+        self,
+        folders: list[Folder],
+        sites: Sequence[SiteSummary],
+        reader: PageReader,
+        is_excluded: Callable[[str, str], bool],
+    ) -> None:
+        """`is_excluded(url, site_id)` is asked of each passage's address, since an editor may exclude a section."""
+        self._sites = {site.id: site for site in sites}
+        self._reader, self._is_excluded = reader, is_excluded
+        self._entries: dict[str, dict[str, Entry]] = defaultdict(dict)
+        for folder, _ in walk(folders):
+            for entry in folder.entries:
+                self._entries[entry.site][entry.url] = entry
+
+    def of_site(self, site_id: str) -> dict[str, str]:
+        """By the entry's URL, with a line for each paragraph. It has only what the pages allow to be quoted."""
+        site = self._sites[site_id]
+        pages = {page.url: page for page in site.pages if not page.noindex}
+        texts = {}
+        for url, entry in self._entries[site_id].items():
+            lines = []
+            if entry.kind == "page" and url in pages:
+                lines = self._page_lines(site, pages[url])
+            elif entry.kind == "section" and url.partition("#")[0] in pages:
+                lines = self._section_lines(site, pages[url.partition("#")[0]], url)
+            text = "\n".join(dict.fromkeys(filter(None, lines)))
+            if text:
+                texts[url] = text
+            if entry.note:
+                texts[url] = f"{' '.join(entry.note.split())}\n{text}"
+        return texts
+
+    def _page_lines(self, site: SiteSummary, page: PageSummary) -> list[str]:
+        """Without menus, footers, and the lines that the site repeats on many pages."""
+        content = self._reader.content(site, page)
+        if content is None:
+            stored = self._reader.read(site, [page])[page]
+            lines = stored.quotable(stored.text).split("\n")
+        else:
+            lines = []
+            for passage in content.passages:
+                is_excluded = bool(passage.heading.text) and self._is_excluded(passage.link(page.url), site.id)
+                if passage.area == "body" and not is_excluded:
+                    lines += _lines(passage)
+        return [line for line in lines if line not in site.boilerplate]
+
+    def _section_lines(self, site: SiteSummary, page: PageSummary, url: str) -> list[str]:
+        """The passage to which the URL leads, and those beneath its heading."""
+        content = self._reader.content(site, page)
+        lines = []
+        trail: tuple[str, ...] = ()
+        for passage in content.passages if content else []:
+            if passage.link(page.url) == url:
+                trail = passage.trail
+            elif not trail or passage.above[: len(trail)] != trail:
+                continue
+            if not self._is_excluded(passage.link(page.url), site.id):
+                lines += _lines(passage)
+        return lines
+
+
+def _lines(passage: Passage) -> list[str]:
+    return [_marked(line) for line in (passage.heading, *passage.lines())]
+
+
+def _marked(line: Text) -> str:
+    if not line.marks:
+        return line.text
+    return "".join(f"{STRUCK_START}{part}{STRUCK_END}" if is_struck else part for part, is_struck in line.runs())
