@@ -86,6 +86,8 @@ def test_the_link_to_a_passage(markup, fragment):
         ("<style>@media print { p { text-decoration: line-through } }</style><p>1 May", ["1 May"]),
         ('<table><tr style="text-decoration:line-through"><td>Early<td>9</table>', ["~Early~ | ~9~"]),
         ("<p>Open <span data-nosnippet>secretly</span> daily<div data-nosnippet><h2>No</h2>No</div>", ["Open daily"]),
+        ("<html data-nosnippet><p>All of it", []),
+        ('<div class="sr-only" id="x" style="display:none">Skip</div><body hidden>A', ["A"]),
         ('<p>A<span style="display: none">spam</span>B<p hidden>Old', ["AB"]),
         ('<div id="answer" style="display:none">In an accordion</div>', ["In an accordion"]),
         ("<p>A<select><option>B</select><textarea>C</textarea><i class=sr-only>D</i>", ["A"]),

@@ -13,7 +13,6 @@ from lxml.etree import _Element as Element
 from webdir import urls
 from webdir.extract.layout import Layout
 from webdir.extract.markup import MAX_LABEL_LENGTH, all_text, is_within, label, squeeze
-from webdir.extract.parsing import elements_of
 from webdir.extract.scripted import handler_target, option_target
 from webdir.page import Link, LinkKind
 
@@ -32,7 +31,8 @@ _REFRESH = re.compile(
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
 _LINK_TAGS = ("a", "area", "frame", "iframe", "meta", "option")
-_WITH_HANDLER = etree.XPath("descendant::*/@onclick/..")
+# Asking for the attributes is several times quicker than testing each element for one.
+_HANDLERS = etree.XPath("descendant::*/@onclick")
 
 
 class _Target(NamedTuple):
@@ -60,7 +60,7 @@ class LinkReader:
         return urls.resolve(self._base if needs_page else self._folder, href, self._encoding)
 
     def links(self, root: Element, layout: Layout) -> list[Link]:
-        self._with_handler = set(elements_of(_WITH_HANDLER(root)))
+        self._with_handler = {handler.getparent() for handler in _HANDLERS(root)}
         # A tag such as <o:p> cannot be asked for by name.
         further_tags = {str(element.tag) for element in self._with_handler if str(element.tag).isalnum()}
         elements = root.iter(*_LINK_TAGS, *further_tags)

@@ -1,11 +1,12 @@
 """Reducing a page's tree to the few elements that give its text a meaning.
 
-lxml searches and strips a tree far more quickly than Python walks it, so what attributes and styles say is turned into
-tags here, and all other inline tags are taken out. The tree is changed in place.
+What attributes and styles say is turned into tags here, and lxml then takes out all other inline tags, which leaves
+far less for the passage reader to walk. The tree is changed in place.
 """
 
 import re
 from collections.abc import Iterable
+from enum import Enum, auto
 from functools import lru_cache
 from itertools import islice
 
@@ -35,15 +36,23 @@ _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _STRIKING_STYLE = re.compile(r"text-decoration(?:-line)?\s*:[^;]*line-through")
 _CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|$)", re.DOTALL)
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_UNSEEN_CLASS = re.compile(MARKUP["unseen"])
-_STRUCK_CLASS = re.compile(MARKUP["struck"])
-_TITLE_CLASS = re.compile(MARKUP["box_title"])
+_MEANINGFUL_ATTRIBUTES = frozenset({"class", "data-nosnippet", "hidden", "style"})
 
-_HIDDEN = etree.XPath("descendant::*/@hidden/..")
-_NOT_TO_QUOTE = etree.XPath("descendant::*/@data-nosnippet/..")
-_STYLED = etree.XPath("descendant::*/@style[contains(., 'none') or contains(., 'hidden') or contains(., 'through')]/..")
-_CLASSES = etree.XPath("descendant::*/@class", smart_strings=False)
-_CLASSED = etree.XPath("descendant::*/@class/..")
+
+class _Meaning(Enum):
+    NOT_TO_QUOTE = auto()
+    HIDDEN = auto()
+    FOR_SCREEN_READERS = auto()
+    STRUCK = auto()
+    TITLE = auto()
+
+
+_BY_STYLE = [(_STRIKING_STYLE, _Meaning.STRUCK), (_HIDING_STYLE, _Meaning.HIDDEN)]
+_BY_CLASS = [
+    (re.compile(MARKUP["unseen"]), _Meaning.FOR_SCREEN_READERS),
+    (re.compile(MARKUP["struck"]), _Meaning.STRUCK),
+    (re.compile(MARKUP["box_title"]), _Meaning.TITLE),
+]
 
 
 def striking_selectors(root: Element) -> list[str]:
@@ -71,9 +80,10 @@ def simplify(root: Element, struck_selectors: Iterable[str], contact_links: Iter
     for selector in struck_selectors:
         for element in _selected(root, selector):
             _strike(element)
-    _apply_classes(root)
     _apply_attributes(root)
 
+    if root.tag == _DROPPED:
+        root.clear()
     etree.strip_elements(root, _DROPPED, *_NO_TEXT, with_tail=False)
     etree.strip_tags(root, *_PLAIN_INLINE)
 
@@ -85,52 +95,46 @@ def _selected(root: Element, selector: str) -> list[Element]:
         return []  # a browser too ignores a rule that it cannot read
 
 
-def _apply_classes(root: Element) -> None:
-    all_classes = _CLASSES(root)
-    tags = {classes: _tag_for(classes) for classes in set(all_classes)}
-    if not any(tags.values()):
-        return
-    for element, classes in zip(_CLASSED(root), all_classes, strict=True):
-        tag = tags[classes]
-        if tag == _DROPPED:
-            # A heading for screen readers still says what follows it.
-            if element.tag not in HEADINGS:
-                element.tag = _DROPPED
-        elif tag == "s":
+def _apply_attributes(root: Element) -> None:
+    # The tree must not change while it is walked.
+    found = []
+    for element in root.iter():
+        for name, value in element.items():
+            if name in _MEANINGFUL_ATTRIBUTES and (meaning := _meaning(name, value)):
+                found.append((element, meaning))
+
+    for element, meaning in found:
+        tag = element.tag
+        if meaning is _Meaning.STRUCK:
             _strike(element)
-        elif tag == "b" and element.tag in ("div", "p") and len(element) <= 1:
-            _wrap_content(element, "b")
+        elif meaning is _Meaning.TITLE:
+            if tag in ("div", "p") and len(element) <= 1:
+                _wrap_content(element, "b")
+        elif tag in ("td", "th"):
+            element.text, element[:] = None, []  # the cell stays, so that those after it keep their columns
+        elif not _is_shown_anyway(element, meaning):
+            element.tag = _DROPPED
+
+
+def _is_shown_anyway(element: Element, meaning: _Meaning) -> bool:
+    if meaning is _Meaning.FOR_SCREEN_READERS:
+        return element.tag in HEADINGS  # it still says what follows it
+    # A tab or an accordion is hidden only until a script, which needs a name for it, shows it.
+    has_name = bool(element.get("id") or element.get("class")) or element.tag in ("html", "body")
+    return meaning is _Meaning.HIDDEN and element.tag in _PANELS and has_name
 
 
 @lru_cache(maxsize=1 << 12)
-def _tag_for(classes: str) -> str:
-    """The tag that says what these classes say, if any."""
-    classes = classes.lower()
-    if _UNSEEN_CLASS.search(classes):
-        return _DROPPED
-    if _STRUCK_CLASS.search(classes):
-        return "s"
-    return "b" if _TITLE_CLASS.search(classes) else ""
-
-
-def _apply_attributes(root: Element) -> None:
-    hidden = list(_HIDDEN(root))
-    for element in _STYLED(root):
-        style = element.get("style", "").lower()
-        if _HIDING_STYLE.search(style):
-            hidden.append(element)
-        if _STRIKING_STYLE.search(style):
-            _strike(element)
-    for element in hidden:
-        # A tab or an accordion is hidden only until a script, which needs a name for it, shows it.
-        can_be_opened = element.tag in _PANELS and (element.get("id") or element.get("class") or element.tag == "body")
-        if not can_be_opened:
-            element.tag = _DROPPED
-    for element in _NOT_TO_QUOTE(root):
-        if element.tag in ("td", "th"):
-            element.text, element[:] = None, []  # the cell stays, so that those after it keep their columns
-        else:
-            element.tag = _DROPPED
+def _meaning(attribute: str, value: str) -> _Meaning | None:
+    value = value.lower()
+    if attribute == "data-nosnippet":
+        return _Meaning.NOT_TO_QUOTE
+    if attribute == "hidden":
+        return _Meaning.HIDDEN
+    for pattern, meaning in _BY_STYLE if attribute == "style" else _BY_CLASS:
+        if pattern.search(value):
+            return meaning
+    return None
 
 
 def _strike(element: Element) -> None:
