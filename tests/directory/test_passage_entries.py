@@ -82,6 +82,13 @@ def test_the_title_names_an_inner_page(entries):
     assert entry.snippet == "Papers due: 3 May"
 
 
+@pytest.mark.parametrize("folder", ["Introduction", Folder("Club", folders=[Folder("Teams")])])
+def test_a_broad_heading_counts_only_on_the_start_page(entries, folder):
+    markup = f"<h2>Introduction</h2>{PROSE}<h2>Club</h2>{PROSE}"
+    assert entries(folder, call=markup) == []
+    assert len(entries(folder, home=markup)) == 1
+
+
 def test_the_link_passes_over_an_earlier_mention(entries):
     [entry] = entries("Venue", home=f"<p>The venue is new.</p><h2>Venue</h2>{PROSE}")
     assert entry.url == f"{HOME}#:~:text=Venue,-Take"

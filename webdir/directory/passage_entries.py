@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from webdir import urls
 from webdir.analysis.page_reader import PageReader
-from webdir.analysis.sections.section import SiteSections
+from webdir.analysis.sections.section import Position, SiteSections
 from webdir.analysis.summary import PageSummary, SiteSummary
 from webdir.analysis.titles import without_anchor_mark
 from webdir.directory.evidence import Evidence, Reason
@@ -19,7 +19,7 @@ from webdir.directory.model import Entry, Folder, walk, with_entries
 from webdir.directory.snippets.folder_cues import Cue, cue_of
 from webdir.page.content import Passage, text_link, with_those_beneath
 from webdir.text.label_terms import terms
-from webdir.text.phrases import bare
+from webdir.text.phrases import bare, shipped_phrases
 
 MAX_PAGES = 30
 """Of each site: its start pages, and then its most prominent ones."""
@@ -128,9 +128,10 @@ class _SiteSearch:
         pages = {page: True for page in self.site.pages if page.url in start_urls}
         by_url = {page.url: page for page in self.site.pages}
         for section in sorted(self.sections.sections, key=lambda section: -section.prominence):
-            if section.url in by_url:
+            if section.url in by_url and section.position is not Position.DEEPER:
                 pages.setdefault(by_url[section.url], False)
-        return list(pages.items())[:MAX_PAGES]
+        # No link leads to a part of a page whose own address has a fragment.
+        return [(page, is_start) for page, is_start in pages.items() if "#" not in page.url][:MAX_PAGES]
 
     def _on_page(self, page: PageSummary, passages: list[Passage], is_start: bool) -> Iterator[tuple[Folder, _Found]]:
         headed = [number for number, passage in enumerate(passages) if passage.heading.text]
@@ -138,7 +139,11 @@ class _SiteSearch:
             heading = passages[number].heading
             if len(heading.text) > MAX_HEADING_LENGTH or heading.live != heading.text or _NUMBERED.search(heading.text):
                 continue
+            if not is_start and bare(heading.text) in shipped_phrases("overviews"):
+                continue  # the overview of that page's subject, not of the site
             for folder, words, is_whole_heading in self._folders_named(heading.text):
+                if folder.folders and not is_start:
+                    continue  # a folder of folders has a broad name, such as "About", which any page may use
                 is_own_name = words == _major_words(folder.name, self.sections.language)
                 rank = _Rank(is_whole_heading, is_start, is_own_name)
                 if self._is_lacking(folder, page) and self._answers(folder, with_those_beneath(passages, number), rank):

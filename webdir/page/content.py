@@ -194,8 +194,10 @@ class Passage:
 
     def link(self, page_url: str) -> str:
         """An address that scrolls to the passage: by its anchor, or else by the words of its heading."""
+        if "#" in page_url:
+            return page_url  # its fragment is a script's route, and an address has only one
         if self.anchor:
-            return f"{page_url}#{quote(self.anchor, safe='/:')}"
+            return f"{page_url}#{quote(self.anchor, safe=':')}"
         return text_link(page_url, self.heading.text) if self.heading.text else page_url
 
 
