@@ -135,6 +135,10 @@ class Store:
         with self._decoding():
             return [_site(config) for (config,) in self._rows("SELECT config FROM sites WHERE listed ORDER BY id")]
 
+    def site_ids(self) -> list[str]:
+        """Of every site that has a run, listed or not."""
+        return [site_id for (site_id,) in self._rows("SELECT DISTINCT site FROM runs ORDER BY site")]
+
     def start_run(self, site: Site, extractor: int, started: str | None = None) -> StoredRun:
         run = StoredRun(0, site, extractor, started or now())
         with self._explained(), self._db:
@@ -165,6 +169,30 @@ class Store:
     def remove(self, run: StoredRun, urls: Iterable[str]) -> None:
         with self._explained(), self._db:
             self._db.executemany("DELETE FROM fetches WHERE run = ? AND url = ?", [(run.id, url) for url in urls])
+
+    def drop_runs(self, runs: Iterable[StoredRun]) -> None:
+        """Delete the runs and all that only they used, all or nothing, and then shrink the file."""
+        ids = [(run.id,) for run in runs]
+        if not ids:
+            return
+        with self._decoding(), self._explained():
+            with self._db:
+                self._db.executemany("DELETE FROM fetches WHERE run = ?", ids)
+                self._db.executemany("DELETE FROM runs WHERE id = ?", ids)
+                self._db.execute("DELETE FROM pages WHERE id NOT IN (SELECT page FROM fetches WHERE page IS NOT NULL)")
+                self._drop_unused_parts()
+            self._block_id.cache_clear()
+            self._db.execute("VACUUM")
+
+    def _drop_unused_parts(self) -> None:
+        used: dict[str, set[int]] = {"blocks": set(), "passages": set()}
+        for blocks, outline in self._db.execute("SELECT blocks, outline FROM pages"):
+            used["blocks"].update(json.loads(blocks))
+            if outline is not None:
+                used["passages"].update(encoding.body_ids(encoding.decompress(outline)))
+        for table, ids in used.items():
+            unused = [row for row in self._db.execute(f"SELECT id FROM {table}") if row[0] not in ids]
+            self._db.executemany(f"DELETE FROM {table} WHERE id = ?", unused)
 
     def _store_page(self, page: Page, earlier_id: int | None) -> int:
         if page.content is None and earlier_id is not None:
