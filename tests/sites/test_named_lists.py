@@ -112,8 +112,8 @@ def test_a_long_bookmarks_file_is_read_whole(read):
         ("a.toml", SITE + 'language = "Japanese"', "one tag such as ja"),
         ("a.toml", SITE + 'language = "ja\\r\\nX: y"', "one tag such as ja"),
         ("a.toml", SITE + 'verify = "no"', "verify must be true or false"),
-        ("a.toml", SITE + 'ca_file = "absent.pem"', "cannot read ca_file .*absent.pem"),
-        ("a.toml", SITE + 'ca_file = "a.toml"', "no certificate in PEM format"),
+        ("a.toml", SITE + 'ca_file = "absent.pem"', "site 1: cannot read the ca_file .*absent.pem"),
+        ("a.toml", SITE + 'ca_file = "a.toml"', "no certificate in PEM or DER"),
     ],
     ids=range(23),
 )

@@ -5,6 +5,8 @@ import tomllib
 import pytest
 from click.testing import CliRunner
 
+from tests.support.commands import HURRY
+from tests.support.server import Reply, redirect
 from webdir.cli.sites import sites
 from webdir.errors import WebdirError
 
@@ -71,3 +73,17 @@ def test_a_page_without_a_list_says_what_to_try(draft):
 def test_bookmarks_are_printed_as_they_would_be_crawled(draft):
     bookmarks = '<!DOCTYPE NETSCAPE-Bookmark-file-1><DL><DT><A HREF="https://x.com/uni">Uni</A></DL>'
     assert draft(bookmarks) == ({"Uni": "https://x.com/uni"}, "")
+
+
+@pytest.mark.slow
+def test_a_page_is_fetched_politely_and_nothing_else_is(project, serve):
+    links = "".join(f'<li><a href="{url}">{name}</a>' for name, url in URLS.items())
+    routes = {"/robots.txt": "User-agent: webdir\nDisallow: /private", "/old": redirect("/list"), "/list": links}
+    server = serve(routes | {"/private": links, "/wall": Reply("No robots", 403)})
+    project.proxy(server)
+    result = project.webdir("sites", "http://uni.example/old", *HURRY).check()
+    assert names_and_urls(result.stdout) == URLS
+    assert "robots.txt" in project.webdir("sites", "http://uni.example/private", *HURRY).error()
+    assert "HTTP 403" in project.webdir("sites", "http://uni.example/wall", *HURRY).error()
+    assert server.paths() == ["/old", "/list", "/wall"]
+    assert all(request.headers["User-Agent"].startswith("webdir/") for request in server.requests)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import ssl
 from collections.abc import Iterable
 from dataclasses import fields, replace
 from pathlib import Path
@@ -152,13 +151,13 @@ def _ca_file(table: dict[str, Any], folder: Path, where: str) -> str:
     name = _text(table, "ca_file", where)
     if not name:
         return ""
+    from webdir.sites.ca_files import read_ca_file  # Most lists need not wait for `cryptography` to load.
+
     path = os.path.abspath(folder / os.path.expanduser(name))  # noqa: PTH100, PTH111
     try:
-        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(path)
-    except (ssl.SSLError, ValueError) as error:
-        raise WebdirError(f"{where}: ca_file {path!r} holds no certificate in PEM format") from error
-    except OSError as error:
-        raise WebdirError(f"{where}: cannot read ca_file {path!r}: {error.strerror}") from error
+        read_ca_file(path)
+    except WebdirError as error:
+        raise WebdirError(f"{where}: {error}") from error
     return path
 
 
