@@ -61,7 +61,20 @@ needs_shared = pytest.mark.skipif(not PAPER.exists(), reason="the paper and the 
         ("amazon.de/dp/1", "product commercial -"),
         ("example-zeitung.de/x", "- commercial -"),
         ("techblog.example.jp/entry/x", "article commercial -"),
-        ("example.com/owls.htm", "- - -"),
+        ("example.com/owls.htm", "article - -"),
+        ("example.edu/~ann/old/1999/intro.html", "personal-info academic -"),
+        ("example.edu/people/~ann/my_intro2.html", "personal-info academic -"),
+        ("example.de/MailingLists", "listing - -"),
+        ("example.de/mailing-lists/dev/5.html", "message - -"),
+        ("example.de/yellow-pages/", "listing - -"),
+        ("example.de/YellowPages/bakers.html", "listing - -"),
+        ("example.github.io/", "- - -"),
+        ("example.github.io/about/", "organisation-info - -"),
+        ("example.netlify.app/dates", "- - -"),
+        ("sites.google.com/view/example/x", "- - -"),
+        ("example.de/index_eng.html", "organisation-info - -"),
+        ("example.de/node/12", "article - -"),
+        ("home.example.ch/ann/", "- private -"),
         ("example.com/games/the-end-of-it", "- commercial -"),
         ("example.org/content/11/2/5.full", "paper non-profit -"),
         ("example.fi/kirjautuminen", "- - form"),
@@ -107,8 +120,8 @@ def test_the_papers_figures(rulebase, records):
 @pytest.mark.parametrize(
     ("name", "dimension", "part", "precision", "coverage"),
     [
-        ("search-hits", "bibliographic", "aside", 0.79, 0.66),
-        ("search-hits", "bibliographic", "rest", 0.87, 0.66),
+        ("search-hits", "bibliographic", "aside", 0.79, 0.68),
+        ("search-hits", "bibliographic", "rest", 0.87, 0.70),
         ("search-hits", "sphere", "aside", 0.82, 0.82),
         ("search-hits", "sphere", "rest", 0.91, 0.81),
         ("wcxb", "bibliographic", "aside", 0.88, 0.78),
@@ -126,7 +139,7 @@ def test_precision_and_coverage_hold(rulebase, name, dimension, part, precision,
     figures = accuracy.measure(rulebase, name, dimension, part)
     assert figures.precision >= precision
     assert figures.coverage >= coverage
-    assert name != "search-hits" or figures.waterfall >= 0.93
+    assert name != "search-hits" or figures.waterfall >= 0.95
     assert name != "wcxb" or figures.called_form <= 0.02
     assert name != "forms" or figures.called_form >= {"aside": 0.66, "rest": 0.72}[part]
 
