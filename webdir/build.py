@@ -26,7 +26,7 @@ from webdir.directory.passage_entries import with_passage_entries
 from webdir.directory.purpose import purpose_folders
 from webdir.directory.purpose.vocabulary import Vocabulary
 from webdir.directory.snippets import with_snippets
-from webdir.directory.tagging import tagged
+from webdir.directory.tagging import tagged, with_filed_categories
 from webdir.errors import WebdirError
 from webdir.options import Options
 from webdir.publish.dropped_settings import dropped_settings, settings_to_remember
@@ -133,8 +133,9 @@ def finish_directory(drafted: list[Folder], sites: Sequence[SiteSummary], inputs
     with PageReader() as reader:
         folders = with_snippets(folders, sites, reader)
     warnings = [*dropped_settings(ledger.settings, inputs.options), *curated.warnings]
+    listed = with_filed_categories(curated.sites, folders)
     directory = Directory(
-        inputs.options.method, curated.sites, folders, curated.redirects, warnings, inputs.curation.introduction
+        inputs.options.method, listed, folders, curated.redirects, warnings, inputs.curation.introduction
     )
     ledger = replace(curated.ledger, settings=settings_to_remember(inputs.options))
     return Finished(directory, ledger, curated, targets)

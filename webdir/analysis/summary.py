@@ -4,7 +4,7 @@ A summary holds no stored page and no graph, so a build can let go of each site 
 """
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from webdir import urls
@@ -12,6 +12,7 @@ from webdir.analysis.anchors import AnchoredPairs, anchored_pairs
 from webdir.analysis.graph import Node, SiteGraph
 from webdir.analysis.health import SiteHealth, site_health
 from webdir.analysis.listing import ListedSite, list_site
+from webdir.analysis.page_categories import PageCategories, categorize_site
 from webdir.analysis.sections.finder import find_sections
 from webdir.analysis.sections.section import SiteSections
 from webdir.analysis.structure import SiteStructure, site_structure
@@ -94,12 +95,12 @@ class SiteSummary:
 def summarise(stored: StoredSite, settings: AnalysisSettings) -> SiteSummary:
     structure = site_structure(stored, settings.stop)
     graph = structure.graph
-    pages = _pages(structure, settings.rules)
-    categories = {node: page.categories for node, page in pages.items()}
+    sphere, categories = categorize_site(graph, settings.rules)
+    pages = _pages(structure, categories)
     return SiteSummary(
         site=stored.site,
         store=stored.store,
-        listing=list_site(structure, categories),
+        listing=replace(list_site(structure, categories), sphere=sphere),
         health=site_health(graph),
         pages=list(pages.values()),
         links=_links(graph),
@@ -110,13 +111,12 @@ def summarise(stored: StoredSite, settings: AnalysisSettings) -> SiteSummary:
     )
 
 
-def _pages(structure: SiteStructure, rules: RuleBase) -> dict[Node, PageSummary]:
-    """Their categories follow the rules of this build, which may not be those of the crawl."""
+def _pages(structure: SiteStructure, categorized: dict[Node, PageCategories]) -> dict[Node, PageSummary]:
     stored_ids = {fetch.url: fetch.page for fetch in structure.graph.crawl.fetches if fetch.page is not None}
     pages = {}
     for node in structure.graph.nodes:
         page = node.page
-        categories = rules.categorize(node.url, title=page.title, snippet=page.description, size=page.size).as_dict()
+        categories = categorized[node]
         title = structure.titles.shown(node)
         pages[node] = PageSummary(node.url, node.site, title, node.keys, page.noindex, categories, stored_ids[page.url])
     return pages
