@@ -108,7 +108,7 @@ def read_findings(report, section):
     return [
         (
             item.css(".what").xpath("normalize-space()").get(),
-            {fix.css("figcaption::text").get().strip(): fix.css("pre::text").get() for fix in item.css("figure")},
+            {fix.css("summary::text").get(): fix.css("pre::text").get() for fix in item.css(".fix")},
         )
         for item in items
     ]

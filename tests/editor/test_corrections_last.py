@@ -150,6 +150,14 @@ def test_a_rule_may_name_one_of_the_sites_that_share_a_link(desk, monkeypatch, c
     assert desk.directory.warnings == []
 
 
+def test_a_rule_may_name_a_passage_whatever_words_follow_its_heading(desk, monkeypatch):
+    passage = Entry("http://a.test/faq#:~:text=Fees,-Adults", "a.test", "Fees", "section")
+    monkeypatch.setattr(build, "draft_folders", lambda *_: [Folder("Fees", entries=[passage]), Folder("Join")])
+    desk.crawl(a=A)
+    tree = desk.build(lines("page", url="a.test/faq#:~:text=Fees,-Children", pin="join"))
+    assert tree == {"Join": ["a/faq#:~:text=Fees,-Adults"]}
+
+
 def test_a_rule_for_a_site_that_lacks_the_page_is_reported(desk):
     desk.crawl(a=A, b=B)
     assert desk.build(lines("page", url="a.test/faq", site="b.test", exclude=True))["FAQ"] == ["a/faq", "b/faq"]

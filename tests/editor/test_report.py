@@ -1,13 +1,22 @@
 """The review report, and that its lines do what they say when they are pasted."""
 
+from datetime import UTC, datetime, timedelta
+
 import pytest
 from parsel import Selector
 
 from tests.support import html, write_store
+from webdir import build
+from webdir.directory.model import Entry, Folder
 from webdir.errors import WebdirError
+from webdir.publish.closing_table import summary
 
 A = {"faq": "FAQ", "hotel": "Hotels", "venue": "Venue"}
 B = {"faq": "FAQ", "venue": "Venue"}
+
+
+def overview(desk):
+    return Selector(desk.report.read_text(encoding="utf-8")).css(".overview").xpath("normalize-space()").get()
 
 
 def paste(desk, section, label):
@@ -58,7 +67,13 @@ def test_a_hidden_folders_pages_are_not_asked_about_and_it_can_be_shown_again(de
     [
         (B | {"stay": "Hotels"}, "Hotels Site b (b.test). In Hotels.", "Take it out", "Hotels", ["a/hotel"]),
         (B | {"venue": "Hotels"}, "From Venue to Hotels.", "Put it back", "Venue", ["a/venue", "b/venue"]),
-        (B | {"venue": "-Gone"}, "Was in Venue. It is still there.", "Put it back", "Venue", ["a/venue", "b/venue"]),
+        (
+            B | {"venue": "-Gone"},
+            "Was in Venue. It is still on its site.",
+            "Put it back",
+            "Venue",
+            ["a/venue", "b/venue"],
+        ),
         (B | {"jobs": "Jobs"}, "Jobs", "Hide it", "Jobs", None),
     ],
 )
@@ -69,6 +84,65 @@ def test_a_change_is_reported_and_can_be_undone(desk, now, text, label, folder, 
     desk.build(dry_run=True)
     assert any(text in found for found, _ in desk.findings("changes"))
     assert paste(desk, "changes", label).get(folder) == pages
+
+
+@pytest.mark.parametrize(
+    ("page", "section", "label", "text"),
+    [
+        ({"stay": "Hotels??"}, "candidates", "List it", "In Hotels."),
+        ({"stay": "Hotels?"}, "doubtful", "Take it out", "Was in Hotels. You took it out."),
+    ],
+)
+def test_a_suggestion_that_was_taken_can_be_taken_back(desk, page, section, label, text):
+    desk.crawl(a=A, b=B | page)
+    before = desk.build()
+    assert paste(desk, section, label) != before
+    [(said, fixes)] = desk.findings("changes")
+    assert text in said
+    assert paste(desk, "changes", *fixes) == before
+
+
+@pytest.mark.parametrize(
+    "rule", ['cross_list = "hotels"', 'pin = "hotels"', 'remove_from = "venue"', "unfile = true", "exclude = true"]
+)
+def test_what_any_page_rule_did_can_be_put_back(desk, rule):
+    desk.crawl(a=A, b=B)
+    before = desk.build()
+    assert desk.build(f'[[page]]\nurl = "b.test/venue"\n{rule}\n') != before
+    assert "pages changed by your rules (1)" in overview(desk)
+    assert paste(desk, "changes", "Put it back") == before
+
+
+def test_the_lines_for_a_link_that_sites_share_name_the_site(desk, monkeypatch):
+    link = "http://licences.test/apache"
+    entries = [Entry(link, "a.test", "Licence", "external", 0.3), Entry(link, "b.test", "Licence", "external", 0.9)]
+    monkeypatch.setattr(build, "draft_folders", lambda *_: [Folder("Licence", entries=entries)])
+    desk.crawl(**{site: {"about": html(f"About {site}", link)} for site in "ab"})
+    desk.build()
+    paste(desk, "doubtful", "Take it out")
+    assert [page["site"] for page in desk.folders()["Licence"]["pages"]] == ["b.test"]
+
+
+@pytest.mark.parametrize("old_address", [{"venue": (301, "/hall")}, {}])
+def test_a_page_with_a_new_address_is_one_move(desk, old_address):
+    desk.crawl(a=A, b=B)
+    desk.build()
+    desk.crawl(a=A, b={"faq": "FAQ", "hall": "Venue"} | old_address)
+    desk.build()
+    assert desk.findings("changes") == [("Venue Site b (b.test). Its address was http://b.test/venue.", {})]
+
+
+def test_the_report_begins_with_the_date_what_changed_and_what_is_down(desk):
+    desk.crawl(a=A, b=B)
+    desk.build()
+    desk.crawl(a=A | {"faq": "Hotels"}, b={}, outcomes={"b": ("down", "HTTP 503")})
+    desk.build()
+    assert overview(desk) == (
+        "5 links in 3 folders, from 2 sites. Changed since the last build: moved pages (1). "
+        "Down, blocked or held back: Site b."
+    )
+    written = Selector(desk.report.read_text(encoding="utf-8")).css("time").attrib["datetime"]
+    assert datetime.now(UTC) - datetime.fromisoformat(written) < timedelta(hours=1)
 
 
 def test_a_folder_that_the_method_renamed_and_moved_can_be_put_back(desk):
@@ -135,6 +209,21 @@ def test_crawled_text_stays_text(desk):
     desk.build()
     assert desk.findings("doubtful")[0][0].startswith("<img src=x")
     assert not Selector(desk.report.read_text(encoding="utf-8")).css("img")
+
+
+@pytest.mark.parametrize(
+    ("sites", "cause"),
+    [
+        ({"a": {"x": "-X"}}, "only one site is listed"),
+        ({"a": {}, "b": {}}, "past the start page of fewer than two sites"),
+        ({"a": {"x": "-X"}, "b": {"y": "-Y"}}, "no two of these sites"),
+    ],
+)
+def test_a_build_without_folders_says_why(desk, sites, cause):
+    desk.crawl(**sites)
+    desk.build()
+    said = summary(desk.directory, desk.options)
+    assert cause in said and "`webdir sites " in said
 
 
 def test_a_dry_run_writes_only_the_report(desk, project):

@@ -7,12 +7,15 @@ import click
 
 from webdir.errors import WebdirError
 from webdir.options import METHODS, PREFIX
+from webdir.options.project_file import project_settings
 
 _FLAGS = [
     click.option("-o", "--output", metavar="DIR", help="The folder to publish to.  [default: out/site]"),
     click.option("--method", type=click.Choice(METHODS), help="How folders are found.  [default: purpose]"),
     click.option("--no-vocabulary", "vocabulary", flag_value="0", help="Use only the sites' own words."),
+    click.option("--embeddings", flag_value="1", help="Compare labels by meaning too, with a sentence model."),
     click.option("--curation", metavar="FILE", help="The editor's corrections, in TOML."),
+    click.option("--advice", metavar="FILE", help="What a language model said, as `webdir advise` wrote it."),
     click.option("--questions", metavar="FILE", help="Questions to answer for every site, in TOML."),
     click.option("--report", metavar="FILE", help="The review report.  [default: beside DIR, as DIR-review.html]"),
     click.option("--dry-run", flag_value="1", help="Write the review report and publish nothing."),
@@ -27,8 +30,8 @@ def build_flags(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def settings_from(assignments: tuple[str, ...], **flags: Any) -> dict[str, Any]:
-    """The flag `--output` is the setting `WEBDIR_OUTPUT`, and so on."""
-    settings: dict[str, Any] = {}
+    """The flag `--output` is the setting `WEBDIR_OUTPUT`, and so on. What is given wins over `webdir.toml`."""
+    settings = project_settings()
     for assignment in assignments:
         name, equals, value = assignment.partition("=")
         if not equals:

@@ -38,7 +38,26 @@ def _warnings(directory: Directory) -> list[str]:
 def _result(directory: Directory, options: Options) -> list[str]:
     count = sum(1 for _ in walk(directory.folders))
     folders = f"{count:,} folder{'' if count == 1 else 's'}"
+    reason = [] if count else _why_no_folder(directory)
     if options.dry_run:
-        return [f"Dry run: {folders}, and nothing published. Open {report_path(options)}"]
+        return [*reason, f"Dry run: {folders}, and nothing published. Open {report_path(options)}"]
     home = options.output.resolve() / "index.html"
-    return [f"Review report: {report_path(options)}", f"Published {folders}. Open {home}"]
+    return [*reason, f"Review report: {report_path(options)}", f"Published {folders}. Open {home}"]
+
+
+def _why_no_folder(directory: Directory) -> list[str]:
+    """The first cause that holds, and what mends it."""
+    read = [site for site in directory.sites if site.pages]
+    if len(directory.sites) == 1:
+        cause = "only one site is listed"
+    elif len(read) < 2:
+        cause = f"{'only one' if read else 'none'} of the {len(directory.sites):,} sites has pages to publish"
+    elif sum(site.pages > 1 for site in read) < 2:
+        cause = "the crawl got past the start page of fewer than two sites"
+    else:
+        cause = "no two of these sites were found to have such pages, or your rules took them all out"
+    example = directory.sites[0].url if len(directory.sites) == 1 else "PAGE"
+    return [
+        f"No folder was made. A folder needs pages of one purpose on two or more sites, and {cause}.",
+        f"If you gave a page that lists the sites that you meant, `webdir sites {example}` drafts a site list from it.",
+    ]

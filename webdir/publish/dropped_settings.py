@@ -11,6 +11,7 @@ _WATCHED = {
     "language": "a chosen language",
     "questions": "answers to questions",
     "advice": "a model's advice",
+    "embeddings": "a sentence model",
     "vocabulary_files": "a vocabulary of your own",
     "rules": "category rules of your own",
 }

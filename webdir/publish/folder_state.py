@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from webdir.directory.evidence import Evidence, Reason
 from webdir.directory.ledger import Ledger
 from webdir.directory.model import Entry, Folder
 from webdir.errors import WebdirError
@@ -19,7 +20,9 @@ LEDGER = f"{STATE}/ledger.json"
 _State = TypeVar("_State")
 
 
-def read_state(path: Path, decode: Callable[[dict[str, Any]], _State]) -> _State:
+def read_state(
+    path: Path, decode: Callable[[dict[str, Any]], _State], remedy: str = "restore it, or publish to a new folder"
+) -> _State:
     """Before the first build, the state to decode is empty."""
     try:
         state = json.loads(path.read_bytes())
@@ -31,7 +34,7 @@ def read_state(path: Path, decode: Callable[[dict[str, Any]], _State]) -> _State
     except OSError as error:
         raise WebdirError(f"cannot read {path}: {error.strerror}") from error
     except (ValueError, TypeError, KeyError, AttributeError) as error:
-        raise WebdirError(f"{path} is damaged: restore it, or publish to a new folder") from error
+        raise WebdirError(f"{path} is damaged: {remedy}") from error
 
 
 def read_ledger(output: Path) -> Ledger:
@@ -39,11 +42,7 @@ def read_ledger(output: Path) -> Ledger:
     ledger = read_state(output / LEDGER, Ledger.from_state)
     if not ledger.settings and "sitemap.xml" in published_files(output):  # the first release remembered no settings
         ledger = replace(ledger, settings={"base_url": ""})
-    previous = read_published(output)
-    try:
-        return replace(ledger, published=_folders(previous["folders"]) if previous else [])
-    except (KeyError, TypeError):  # edited by hand
-        return ledger
+    return replace(ledger, published=published_folders(read_published(output)) or [])
 
 
 def read_published(output: Path) -> dict[str, Any] | None:
@@ -54,13 +53,26 @@ def read_published(output: Path) -> dict[str, Any] | None:
         return None
 
 
+def published_folders(published: dict[str, Any] | None) -> list[Folder] | None:
+    """The tree of a `directory.json`, with little more of each entry than its address. None for a spoilt one."""
+    try:
+        return _folders(published["folders"]) if published else None
+    except (KeyError, TypeError):
+        return None
+
+
 def _folders(exported: list[dict[str, Any]]) -> list[Folder]:
     folders = []
     for folder in exported:
-        entries = [Entry(str(page["url"]), str(page["site"]), str(page["title"])) for page in folder["pages"]]
+        entries = [_entry(page) for page in folder["pages"]]
         name, id_, description = (str(folder[key]) for key in ("name", "id", "description"))
         folders.append(Folder(name, id_, entries, _folders(folder["folders"]), description))
     return folders
+
+
+def _entry(page: dict[str, Any]) -> Entry:
+    evidence = [Evidence(Reason.ADDED)] if page.get("added") else []
+    return Entry(str(page["url"]), str(page["site"]), str(page["title"]), page["kind"], evidence=evidence)
 
 
 def published_files(output: Path) -> list[str]:

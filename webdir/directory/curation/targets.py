@@ -12,18 +12,20 @@ from webdir.analysis.summary import LinkSummary, PageSummary, SiteSummary
 from webdir.analysis.titles import MAX_TITLE_LENGTH, shortened
 from webdir.directory.curation.addresses import Pattern
 from webdir.directory.curation.rules import names_site
-from webdir.directory.model import Entry
+from webdir.directory.model import Entry, Folder, walk
 from webdir.helpers.messages import did_you_mean
 
 NEIGHBOURS = 20
 
+_TEXT_FRAGMENT = ":~:text="
 _ELSEWHERE: dict[str, EntryKind] = {"document": "document", "external": "external"}
 
 
 class RuleTargets:
     """A thing's key is the same whichever of its URLs is given. A section's is its page's, with the `#fragment`."""
 
-    def __init__(self, sites: Sequence[SiteSummary]) -> None:
+    def __init__(self, sites: Sequence[SiteSummary], drafted: Sequence[Folder] = ()) -> None:
+        """The draft may list passages of pages, to which no page links."""
         self.sites = sites
         self._sites = {site.id: site for site in sites}
         self._pages: dict[str, PageSummary] = {}
@@ -35,6 +37,11 @@ class RuleTargets:
         for page in pages:
             self._keys[page.url] = page.key
             self._pages[page.key] = page
+        self._passages: dict[str, Entry] = {}
+        for folder, _ in walk(drafted):
+            for entry in (*folder.entries, *folder.candidates):
+                if entry.kind == "section":
+                    self._passages.setdefault(self.key(entry.url), entry)
 
     def site(self, reference: str) -> SiteSummary | None:
         """The site of that id or start URL."""
@@ -58,6 +65,8 @@ class RuleTargets:
         page = self.page(url)
         key = page.key if page else urls.page_key(url)
         fragment = url.partition("#")[2]
+        if fragment.startswith(_TEXT_FRAGMENT):
+            fragment = fragment.partition(",-")[0]  # the words after a heading change more often than it does
         return f"{key}#{unquote(fragment)}" if fragment else key
 
     def find(self, address: str | Pattern) -> list[str]:
@@ -66,7 +75,7 @@ class RuleTargets:
             return list(dict.fromkeys(self._matching(address)))
         # A rule for a section that is gone must not fall on its whole page.
         key = self.key(address)
-        return [key] if key in self._pages or key in self._links else []
+        return [key] if self.sites_with(key) else []
 
     def near(self, key: str) -> list[str]:
         """The keys that sort beside one that is not there, and so begin most like it."""
@@ -75,8 +84,9 @@ class RuleTargets:
 
     def sites_with(self, key: str) -> set[str]:
         """The ids of the sites that have the page, or link to it."""
-        owner = [self._pages[key].site] if key in self._pages else []
-        return {*owner, *self._links.get(key, ())}
+        own = self._pages.get(key) or self._passages.get(key)
+        linking = set(self._links.get(key, ()))
+        return linking | {own.site} if own else linking
 
     def entry(self, key: str, site: str = "") -> Entry | None:
         """As one of `sites_with` lists it: by default its own, or the one that links to it most.
@@ -86,6 +96,9 @@ class RuleTargets:
         listed = self._pages.get(key)
         if listed and site in ("", listed.site):
             return None if listed.noindex else Entry(listed.url, listed.site, listed.title)
+        passage = self._passages.get(key)
+        if passage and site in ("", passage.site):
+            return Entry(passage.url, passage.site, passage.title, passage.kind)
         links = self._links[key]
         site = site or max(links, key=lambda linking: links[linking].pages)
         link = links[site]
@@ -93,7 +106,8 @@ class RuleTargets:
         page = self.page(url)
         if page and page.noindex:
             return None
-        return Entry(url, site, shortened(link.text or url, MAX_TITLE_LENGTH), _ELSEWHERE.get(link.kind, "section"))
+        kind = _ELSEWHERE.get(link.kind, "section" if "#" in link.url else "page")
+        return Entry(url, site, shortened(link.text or url, MAX_TITLE_LENGTH), kind)
 
     def _matching(self, pattern: Pattern) -> Iterator[str]:
         first = bisect_left(self._spellings, pattern.prefix)
@@ -105,7 +119,7 @@ class RuleTargets:
 
     @cached_property
     def _spellings(self) -> list[str]:
-        return sorted({*self._pages, *self._links})
+        return sorted({*self._pages, *self._passages, *self._links})
 
     @cached_property
     def _links(self) -> dict[str, dict[str, LinkSummary]]:
@@ -114,7 +128,7 @@ class RuleTargets:
         for site in self.sites:
             for link in site.links:
                 keys = []
-                if link.kind in _ELSEWHERE:
+                if link.kind in _ELSEWHERE or "#" not in link.url:
                     keys.append(self.key(urls.without_fragment(link.url)))
                 if "#" in link.url:
                     keys.append(self.key(link.url))

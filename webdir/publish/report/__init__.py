@@ -2,16 +2,19 @@
 
 import os
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 from webdir.errors import WebdirError
 from webdir.helpers.destinations import require_writable
 from webdir.helpers.templating import html_environment
 from webdir.options import Options
+from webdir.publish.checked_links import read_checked_links
 from webdir.publish.output_folder import OutputFolder
 from webdir.publish.report.changes import changes
 from webdir.publish.report.findings import Review
-from webdir.publish.report.suggestions import doubtful, empty_cells, folder_list, idle_rules, unfiled
+from webdir.publish.report.overview import overview
+from webdir.publish.report.suggestions import dead_links, doubtful, empty_cells, folder_list, idle_rules, unfiled
 from webdir.publish.report.troubles import broken_links, troubled_sites
 
 _MARK = b'<meta name="generator" content="webdir review">'
@@ -25,6 +28,7 @@ def report_path(options: Options) -> Path:
 def check_report_path(options: Options) -> None:
     path = report_path(options)
     OutputFolder(options.output).refuse_to_hold(path, "the report")
+    read_checked_links(options.output)  # a damaged file should stop a crawl before it starts, not after
     try:
         require_writable(path.parent)
         with suppress(FileNotFoundError), path.open("rb") as file:
@@ -35,9 +39,21 @@ def check_report_path(options: Options) -> None:
 
 
 def write_report(review: Review, options: Options) -> None:
-    finders = (idle_rules, troubled_sites, changes, doubtful, empty_cells, unfiled, broken_links, folder_list)
-    sections = [find(review) for find in finders]
-    page = html_environment().get_template("report.html").render(sections=sections, review=review, options=options)
+    checked = read_checked_links(options.output)
+    changed, dead = changes(review), dead_links(review, checked)
+    sections = [idle_rules(review), troubled_sites(review), changed, dead, doubtful(review), empty_cells(review)]
+    appendices = [unfiled(review), folder_list(review), broken_links(review)]
+    page = (
+        html_environment()
+        .get_template("report.html")
+        .render(
+            sections=sections,
+            appendices=appendices,
+            overview=overview(review, changed, dead),
+            time=datetime.now(UTC),
+            options=options,
+        )
+    )
     path = report_path(options)
     draft = path.with_name(f".{path.name}.{'dry-run' if options.dry_run else 'draft'}")
     try:

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from webdir.directory.curation import Curated
+from webdir.directory.curation.file_format import page_lines
 from webdir.directory.curation.targets import RuleTargets
 from webdir.directory.model import Directory, Folder, walk
 
@@ -21,6 +22,11 @@ class Review:
     curated: Curated
     previous: dict[str, Any] | None
     """The `directory.json` that is published now."""
+
+    def entry_lines(self, url: str, site: str, **values: str | bool | list[str]) -> str:
+        """A rule for one entry. Other sites may have the same link, now or later, unless it is the site's own page."""
+        page = self.targets.page(url)
+        return page_lines(url, **values) if page and page.site == site else page_lines(url, site=site, **values)
 
     @cached_property
     def paths(self) -> dict[Folder, str]:
@@ -49,6 +55,8 @@ class Finding:
     detail: str = ""
     fixes: dict[str, str] = field(default_factory=dict)
     """Curation lines, by what they do."""
+    folder: str = ""
+    """The path of the folder that it is about."""
 
 
 class Chapter:

@@ -3,53 +3,81 @@
 from collections.abc import Iterator
 
 from webdir.directory.curation.file_format import lines, page_lines
+from webdir.directory.evidence import Reason
 from webdir.directory.folder_ids import chosen_id, discovered_id
-from webdir.directory.model import Entry, Folder
+from webdir.directory.model import Entry, Folder, walk
+from webdir.publish.checked_links import CheckedLinks, LinkState, is_uncrawled
 from webdir.publish.report.findings import Chapter, Finding, Review
 from webdir.publish.wording import in_words
 from webdir.text.phrases import bare
 
 MIN_CONFIDENCE = 0.6
-CANDIDATES_PER_CELL = 2
+MIN_CANDIDATE_CONFIDENCE = 0.35
 MAX_REASONS = 2
 
 
 def idle_rules(review: Review) -> Chapter:
     findings = (Finding("", warning) for warning in review.directory.warnings)
-    return Chapter("rules", "Rules that do not match", "Mend or delete these in the curation file.", findings)
+    return Chapter("rules", "Warnings", "Rules and settings that need mending.", findings)
 
 
 def doubtful(review: Review) -> Chapter:
-    findings = []
+    placements = []
     for folder in review.paths:
         for entry in folder.entries:
             if entry.confidence is not None and entry.confidence < MIN_CONFIDENCE:
-                findings.append(_placement(review, folder, entry, "Keep it", "Take it out"))
-    advice = f"These are published, with a confidence under {MIN_CONFIDENCE}."
-    return Chapter("doubtful", "Doubtful placements", advice, findings)
+                placements.append((folder, entry))
+    placements.sort(key=lambda pair: pair[1].confidence or 0)
+    findings = [_placement(review, folder, entry, "Keep it", "Take it out") for folder, entry in placements]
+    return Chapter(
+        "doubtful", "Doubtful placements", "These are published. The likeliest mistakes are first.", findings
+    )
 
 
 def empty_cells(review: Review) -> Chapter:
-    def findings() -> Iterator[Finding]:
-        for folder in review.paths:
-            filled = {entry.site for entry in folder.entries}
-            by_site: dict[str, dict[str, Entry]] = {}
-            for entry in sorted(folder.candidates, key=lambda entry: -(entry.confidence or 0)):
-                if entry.site not in filled:
-                    by_site.setdefault(entry.site, {}).setdefault(entry.url, entry)
-            for entries in by_site.values():
-                for entry in list(entries.values())[:CANDIDATES_PER_CELL]:
-                    yield _placement(review, folder, entry, "List it", "Dismiss it")
-
-    advice = "The folder has no page of this site, and this one came close. It is not published there."
-    return Chapter("candidates", "Candidates for empty cells", advice, findings())
+    placements = []
+    for folder in review.paths:
+        served = {entry.site for inner, _ in walk([folder]) for entry in inner.entries}
+        for entry in sorted(folder.candidates, key=lambda entry: -(entry.confidence or 0)):
+            if entry.site not in served and (entry.confidence or 0) >= MIN_CANDIDATE_CONFIDENCE:
+                served.add(entry.site)
+                placements.append((folder, entry))
+    placements.sort(key=lambda pair: -(pair[1].confidence or 0))
+    findings = [_placement(review, folder, entry, "List it", "Dismiss it") for folder, entry in placements]
+    advice = "The folder has no page of this site, and this one came close. The likeliest are first."
+    return Chapter("candidates", "Candidates for empty cells", advice, findings)
 
 
 def _placement(review: Review, folder: Folder, entry: Entry, accept: str, refuse: str) -> Finding:
     reasons = "; ".join(map(in_words, entry.evidence[:MAX_REASONS]))
     detail = f"{review.site_names[entry.site]}. Confidence {entry.confidence or 0:.2f}: {reasons}."
-    fixes = {accept: page_lines(entry.url, cross_list=folder.id), refuse: page_lines(entry.url, remove_from=folder.id)}
-    return Finding(review.paths[folder], entry.title, entry.url, detail, fixes)
+    fixes = {
+        accept: review.entry_lines(entry.url, entry.site, cross_list=folder.id),
+        refuse: review.entry_lines(entry.url, entry.site, remove_from=folder.id),
+    }
+    return Finding("", entry.title, entry.url, detail, fixes, folder=review.paths[folder])
+
+
+def dead_links(review: Review, checked: CheckedLinks) -> Chapter:
+    findings = []
+    unknown = set()
+    for folder, path in review.paths.items():
+        for entry in filter(is_uncrawled, folder.entries):
+            result = checked.result(entry.url)
+            if not result or result.state is LinkState.UNKNOWN:
+                unknown.add(entry.url)
+            elif result.state is LinkState.DEAD:
+                detail = f"{review.site_names[entry.site]}. {entry.url}: {result.problem}."
+                fixes = {"Take it out": review.entry_lines(entry.url, entry.site, exclude=True)}
+                if any(evidence.reason is Reason.ADDED for evidence in entry.evidence):
+                    detail, fixes = f"{detail} Mend or delete its [[link]].", {}
+                findings.append(Finding("", entry.title, entry.url, detail, fixes, folder=path))
+    advice = f"Published links to documents and other hosts, as checked on {checked.day}."
+    if not checked.day:
+        advice = "`webdir check` checks the published links to documents and other hosts."
+    if unknown:
+        advice += f" Not known to work: {len(unknown):,}."
+    return Chapter("dead", "Dead links in the directory", advice, findings)
 
 
 def unfiled(review: Review) -> Chapter:
@@ -58,7 +86,7 @@ def unfiled(review: Review) -> Chapter:
         ((entry, folder) for folder in review.paths for entry in folder.candidates),
         key=lambda pair: pair[0].confidence or 0,
     )
-    nearest = {key(entry.url): folder for entry, folder in near}
+    nearest = {key(entry.url): folder for entry, folder in near if (entry.confidence or 0) >= MIN_CANDIDATE_CONFIDENCE}
     by_name = {bare(name): folder for folder in reversed(review.paths) for name in (*folder.synonyms, folder.name)}
 
     def findings() -> Iterator[Finding]:

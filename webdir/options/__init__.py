@@ -17,9 +17,14 @@ METHODS = ("purpose", "anchor")
 class Options:
     output: Path = Path("out/site")
     store: Path = Path("out/crawl.sqlite")
+    cache: Path | None = None
     curation: Path | None = None
     questions: Path | None = None
     advice: Path | None = None
+    advice_model: str = ""
+    advice_url: str = ""
+    advice_exchange: Path | None = None
+    advice_context: int = 0
     report: Path | None = None
     dry_run: bool = False
 
@@ -36,6 +41,8 @@ class Options:
     stop_words: tuple[str, ...] = ()
     vocabulary: bool = True
     vocabulary_files: tuple[Path, ...] = ()
+    embeddings: bool = False
+    embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     anchor_alpha: float = 0.5
     anchor_beta: float = 0.6
     anchor_min_pairs: int = 2
@@ -52,6 +59,7 @@ class Options:
 
     def __post_init__(self) -> None:
         self._require("method", self.method in METHODS, " or ".join(METHODS))
+        self._require("method", self.method == "purpose" or not self.advice, f"purpose with {PREFIX}ADVICE")
         self._require("anchor_linkage", self.anchor_linkage in ("complete", "max"), "complete or max")
         for name in ("anchor_alpha", "anchor_beta"):
             self._require(name, 0 <= getattr(self, name) <= 1, "from 0 to 1")
@@ -84,7 +92,7 @@ class Options:
 
 
 def _flag(value: object) -> bool:
-    return {"1": True, "true": True, "0": False, "false": False}[str(value).lower()]
+    return {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}[str(value).lower()]
 
 
 def _path(value: object) -> Path:
