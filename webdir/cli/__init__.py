@@ -9,7 +9,20 @@ from webdir.errors import WebdirError
 
 # Each is the function of that name in the module of that name, imported when it is used,
 # so that `categorize` does not wait for Scrapy and SciPy to load.
-COMMANDS = ("init", "sites", "crawl", "queue", "build", "advise", "check", "explain", "categorize", "terms", "senses")
+COMMANDS = (
+    "init",
+    "sites",
+    "crawl",
+    "queue",
+    "build",
+    "advise",
+    "check",
+    "explain",
+    "prune",
+    "categorize",
+    "terms",
+    "senses",
+)
 
 
 class _Commands(click.Group):
