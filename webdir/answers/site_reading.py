@@ -1,0 +1,135 @@
+"""A site's statements, read with what the site takes for granted: its year, its language and its order of dates."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from datetime import date
+from functools import cached_property, partial
+from statistics import median_low
+from urllib.parse import urlsplit
+
+from webdir.answers.keywords import Query
+from webdir.answers.lexicon import terms_of
+from webdir.answers.questions import ValueType
+from webdir.answers.short_passages import short_passages
+from webdir.answers.site_text import SiteText, SourcePage
+from webdir.answers.statements import Statement, statements_of
+from webdir.answers.values import find_values
+from webdir.answers.values.amounts import named_currency
+from webdir.answers.values.dates import day_comes_first
+from webdir.answers.values.found import Conventions, Found, same_width
+from webdir.page.content import Passage, Text
+
+MIN_DATES_OF_A_PAGE = 2
+
+_YEAR = re.compile(r"(?<!\d)(?:199\d|20[0-4]\d)(?!\d)")
+
+
+def year_in(text: str) -> int | None:
+    """The year that a name or an address has. Of "2025-2026", the first."""
+    match = _YEAR.search(same_width(text))
+    return int(match[0]) if match else None
+
+
+class SiteReading:
+    """Finds the values of each type once, however many questions ask for that type."""
+
+    def __init__(self, site: SiteText) -> None:
+        self.site = site
+        self.passages: dict[SourcePage, list[Passage]] = {}
+        """A passage that several pages have is read on the first of them only."""
+        self._copies: Counter[int] = Counter()
+        self._statements: dict[ValueType, list[Statement]] = {}
+        self._conventions: dict[SourcePage, Conventions] = {}
+
+        first_copies: dict[tuple[str, str], Passage] = {}
+        for page in site.pages:
+            self.passages[page] = []
+            for passage in page.passages:
+                first = first_copies.setdefault((passage.heading.text, passage.text), passage)
+                self._copies[id(first)] += 1
+                if first is passage or not passage.blocks:
+                    self.passages[page].append(passage)
+
+    def copies_of(self, passage: Passage) -> int:
+        return self._copies[id(passage)] or 1
+
+    def statements(self, query: Query) -> list[Statement]:
+        value_type = query.question.type
+        if value_type is ValueType.TEXT:
+            return [one for page, passages in self.passages.items() for one in short_passages(page, passages, query)]
+        if value_type not in self._statements:
+            self._statements[value_type] = []
+            for page, passages in self.passages.items():
+                self._statements[value_type] += statements_of(page, passages, partial(self.values, value_type, page))
+        return self._statements[value_type]
+
+    def values(self, value_type: ValueType, page: SourcePage, text: Text, around: str = "") -> list[Found]:
+        """`around` is the text around a table's cell, by which a bare number may be known for a price."""
+        conventions = Conventions(page.language, (urlsplit(page.url).hostname or "").rpartition(".")[2])
+        if value_type is ValueType.DATE:
+            conventions = self.date_conventions(page)
+        elif value_type is ValueType.MONEY and around:
+            conventions = replace(conventions, currency=_currency_of_table(around))
+        return find_values(value_type, text, conventions)
+
+    @cached_property
+    def year(self) -> int | None:
+        """The year that the site is about, if it is about one."""
+        titles = [page.title for page in self.site.pages if page.depth == 0]
+        return year_in(" ".join([self.site.name, *titles, self.site.id]))
+
+    def year_of(self, page: SourcePage) -> int | None:
+        """The year that a page is about or was posted in, if its title or address has one."""
+        return year_in(page.title) or year_in(page.url.partition(self.site.id)[2])
+
+    def date_conventions(self, page: SourcePage) -> Conventions:
+        if page not in self._conventions:
+            is_day_first = day_comes_first(" ".join(passage.text for passage in page.passages))
+            if is_day_first is None:
+                is_day_first = self._is_day_first
+            self._conventions[page] = Conventions(page.language, "", self._around(page), is_day_first)
+        return self._conventions[page]
+
+    @cached_property
+    def _is_day_first(self) -> bool | None:
+        return day_comes_first(" ".join(passage.text for passages in self.passages.values() for passage in passages))
+
+    def _around(self, page: SourcePage) -> date | None:
+        """The middle of the page's full dates, or else of the site's, as far as they fit the year that is known."""
+        year = self.year_of(page) or self.year
+        own = self._full_dates[page]
+        everywhere = [day for days in self._full_dates.values() for day in days]
+        if year:
+            for days in (own, everywhere):
+                fitting = [day for day in days if day.year == year or (days is own and day.year == year - 1)]
+                if len(fitting) >= MIN_DATES_OF_A_PAGE:
+                    return median_low(fitting)
+            return date(year, 7, 1)
+        if own:
+            return median_low(own)
+        headings = " ".join(
+            passage.heading.text for start in (page, self.site.pages[0]) for passage in start.passages[:4]
+        )
+        if year := year_in(headings):
+            return date(year, 7, 1)
+        return max(everywhere, default=None)
+
+    @cached_property
+    def _full_dates(self) -> dict[SourcePage, list[date]]:
+        dates: dict[SourcePage, list[date]] = {}
+        for page, passages in self.passages.items():
+            dates[page] = []
+            for passage in passages:
+                for line in (passage.heading, *passage.lines()):
+                    if passage.area != "footer" and _YEAR.search(line.text):
+                        found = find_values(ValueType.DATE, line, Conventions(page.language))
+                        dates[page] += [date.fromisoformat(value.value) for value in found]
+        return dates
+
+
+def _currency_of_table(around: str) -> str | None:
+    currency = named_currency(same_width(around))
+    if currency is None and not {"price", "register"}.isdisjoint(terms_of(around).concepts):
+        return ""
+    return currency

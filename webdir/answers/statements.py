@@ -1,0 +1,432 @@
+"""Each value on a page, with the words that say what it is the value of."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from webdir.answers.knowledge import listed
+from webdir.answers.lexicon import terms_of
+from webdir.answers.site_text import SourcePage
+from webdir.answers.values.found import NOTATION, Found
+from webdir.page.content import Cell, Line, Passage, Table, Text, joined
+
+MAX_LABEL_LENGTH = 100
+"""A longer line is prose, and no label of the value on the next one."""
+LABEL_REACH = 120
+"""How many characters on each side of a value may belong to its label."""
+MAX_QUOTE_LENGTH = 300
+MAX_LABELS_IN_ROW = 12
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-ZÀ-Þ(\"“])|(?<=[。！？])")
+_LAST_WORD = re.compile(r"[\w.]+$")
+_ABBREVIATIONS = frozenset(listed(NOTATION["text"]["abbreviations"]))
+_COLON = re.compile(r"(?<!\d)[:：]|[:：](?!\d)")
+_CLAUSE_BREAK = re.compile(r"[,;|、，；•·]|\s/\s|\)\s")
+_ASIDE = re.compile(r"\s*[(（][^()（）\d]*[)）]")
+
+Finder = Callable[[Text, str], list[Found]]
+"""Gives the values in a text. The second argument is what stands around a table's cell, and may name a currency."""
+
+
+@dataclass(slots=True, eq=False)
+class Statement:
+    found: Found
+    page: SourcePage
+    passage: Passage
+    label: str
+    """The words that belong to this value and no other: the start of its line, or its row and column headings."""
+    near: str
+    """What it shares with its neighbours: the rest of its sentence, or the line that leads in to its list."""
+    quoted: tuple[Text, ...]
+    column: str = ""
+    following: str = ""
+    """The words right after it, which may be its unit."""
+    is_struck: bool = False
+    is_replaced: bool = False
+    """Whether a newer value follows it, as in "extended from 1 May to 8 May"."""
+    is_prose: bool = False
+    is_labelled: bool = True
+    """False for a piece of text that is its own label."""
+    shape: str = ""
+    """The part of a piece of text that has the shape which the question asks for, such as a person's name."""
+
+    @property
+    def quote(self) -> Text:
+        return joined(list(self.quoted), " | ")
+
+
+@dataclass(frozen=True, slots=True)
+class PlacedLine:
+    """A heading or a line, in the order of the page."""
+
+    text: Text
+    passage: Passage
+    lead: str = ""
+    """The line that leads in to it: the item that its list is in, or a line that ends in a colon."""
+
+    @property
+    def is_heading(self) -> bool:
+        return self.text is self.passage.heading
+
+
+def placed_lines(passages: list[Passage]) -> list[PlacedLine]:
+    placed = []
+    for passage in passages:
+        if passage.heading.text:
+            placed.append(PlacedLine(passage.heading, passage))
+        leads: dict[int, str] = {}  # by the depth of the list
+        for block in passage.blocks:
+            if not isinstance(block, Line):
+                continue
+            leads = {depth: lead for depth, lead in leads.items() if depth <= block.depth}
+            outer = [lead for depth, lead in leads.items() if depth < block.depth or lead.endswith((":", "："))]
+            placed.append(PlacedLine(block, passage, outer[-1] if outer else ""))
+            if block.depth or block.text.endswith((":", "：")) or len(block.text) <= MAX_LABEL_LENGTH:
+                leads[block.depth] = block.text[-LABEL_REACH:]
+            else:
+                leads.pop(block.depth, None)
+    return placed
+
+
+def statements_of(page: SourcePage, passages: list[Passage], find: Finder) -> list[Statement]:
+    """In the order of the passages."""
+    statements = list(_line_statements(page, placed_lines(passages), find))
+    for passage in passages:
+        lead = ""
+        for block in passage.blocks:
+            if isinstance(block, Table):
+                statements += _table_statements(page, passage, block, block.caption.text or lead, find)
+            lead = block.text if isinstance(block, Line) and len(block.text) <= MAX_LABEL_LENGTH else ""
+    order = {id(passage): number for number, passage in enumerate(passages)}
+    return sorted(statements, key=lambda statement: order[id(statement.passage)])
+
+
+def sentences(text: str) -> Iterator[tuple[int, int]]:
+    """Where each begins and ends."""
+    start = 0
+    for gap in _SENTENCE_END.finditer(text):
+        word = _LAST_WORD.search(text, max(0, gap.start() - 12), gap.start())
+        before_stop = word[0].rstrip(".").lower() if word else "--"
+        if (
+            len(before_stop) > 1
+            and before_stop not in _ABBREVIATIONS
+            and not (before_stop.isdigit() and len(before_stop) < 3)
+        ):
+            yield start, gap.start()
+            start = gap.end()
+    if start < len(text):
+        yield start, len(text)
+
+
+def part_of(text: Text, start: int, end: int) -> Text:
+    """A part that is whole in itself, and so needs no ellipsis."""
+    marks = []
+    for mark in text.marks:
+        if mark.start < end and mark.end > start:
+            marks.append(mark._replace(start=max(mark.start, start) - start, end=min(mark.end, end) - start))
+    return Text(text.text[start:end], tuple(marks))
+
+
+def quotable_part(text: Text, start: int, end: int, length: int = MAX_QUOTE_LENGTH) -> Text:
+    """The text, or as much of it around the given place as fits. It is cut between words, where it has spaces."""
+    if len(text.text) <= length:
+        return text
+    left = max(0, min(start - (length - (end - start)) // 2, len(text.text) - length))
+    right = left + length - 2
+    if left and " " in text.text[left:start]:
+        left = text.text.index(" ", left) + 1
+    if " " in text.text[end:right] and right < len(text.text):
+        right = text.text.rindex(" ", end, right)
+    return text.excerpt(left, min(max(right, end), len(text.text)))
+
+
+def is_struck(text: Text, found: Found) -> bool:
+    """Whether the value, or the figure in it that matters, is struck out."""
+    struck = sum(
+        min(mark.end, found.end) - max(mark.start, found.start)
+        for mark in text.marks
+        if mark.kind == "struck" and mark.start < found.end and found.start < mark.end
+    )
+    return struck * 2 > found.end - found.start
+
+
+# Lines
+
+
+def _line_statements(page: SourcePage, lines: list[PlacedLine], find: Finder) -> Iterator[Statement]:
+    found = [find(line.text, "") for line in lines]
+    is_bare = [bool(values) and _is_bare(line.text.text, values) for line, values in zip(lines, found, strict=True)]
+    previous: Statement | None = None
+    for number, line in enumerate(lines):
+        if not found[number]:
+            previous = None
+            continue
+        own = list(_labelled(page, line.passage, line.text, found[number]))
+        if is_bare[number]:
+            _label_from_neighbours(own, number, lines, found, is_bare)
+        if previous and _is_update(own[0], previous, is_bare[number]):
+            previous.is_replaced = True
+            own[0].label = f"{previous.label} {own[0].label}"
+            own[0].quoted = (*previous.quoted, line.text)
+        for statement in own:
+            statement.near += f" ; {line.lead}"
+        yield from own
+        previous = own[-1]
+
+
+def _is_update(statement: Statement, previous: Statement, is_bare: bool) -> bool:
+    """Whether a line only gives a new value for the line before it."""
+    if statement.is_struck or not is_bare:
+        return False
+    return previous.is_struck or "extended" in terms_of(statement.label).concepts
+
+
+def _is_bare(text: str, values: list[Found]) -> bool:
+    """Whether a line says nothing of its values but their type, or that they are new."""
+    if len(text) > MAX_LABEL_LENGTH:
+        return False
+    for value in reversed(values):
+        text = text[: value.start] + " " * (value.end - value.start) + text[value.end :]
+    return _says_nothing(_ASIDE.sub(" ", text))
+
+
+def _says_nothing(text: str) -> bool:
+    silent = {
+        "extended",
+        "date",
+        "time",
+        "remark",
+        *listed("monday, tuesday, wednesday, thursday, friday, saturday, sunday"),
+    }
+    return all(term.spelling.isdigit() or term.concepts & silent for term in terms_of(text).terms)
+
+
+def _label_from_neighbours(
+    own: list[Statement], number: int, lines: list[PlacedLine], found: list[list[Found]], is_bare: list[bool]
+) -> None:
+    """Give a value that stands alone the line before it as its label, or the line after it."""
+
+    def is_label(place: int) -> bool:
+        return 0 <= place < len(lines) and not found[place] and len(lines[place].text.text) <= MAX_LABEL_LENGTH
+
+    def is_pair(label: int, value: int) -> bool:
+        """A heading belongs to what follows it."""
+        if not is_label(label) or not 0 <= value < len(lines) or not is_bare[value]:
+            return False
+        return lines[label].passage is lines[value].passage or (label > value and not lines[value].passage.heading.text)
+
+    # In a list of labels and values in turn, what the list begins with shows which comes first.
+    first = last = number
+    while is_label(first - 1) and first >= 2 and is_bare[first - 2]:
+        first -= 2
+    while is_label(last + 1) and last + 2 < len(lines) and is_bare[last + 2]:
+        last += 2
+    before, after = is_pair(number - 1, number), is_pair(number + 1, number)
+    if before and after and not lines[number - 1].text.text.endswith((":", "：")):
+        begins_with_value = not is_label(first - 1) or (lines[first - 1].is_heading and is_pair(last + 1, last))
+        is_under_own_heading = lines[number - 1].is_heading and first == last
+        before = is_under_own_heading or not begins_with_value
+    for statement in own:
+        if before:
+            statement.label += f" ; {lines[number - 1].text.text}"
+            statement.quoted = (lines[number - 1].text, *statement.quoted)
+        elif after:
+            statement.label += f" ; {lines[number + 1].text.text}"
+            statement.quoted = (*statement.quoted, lines[number + 1].text)
+        elif number and found[number - 1]:
+            statement.near += f" ; {lines[number - 1].text.text[:LABEL_REACH]}"
+
+
+def _labelled(page: SourcePage, passage: Passage, text: Text, values: list[Found]) -> Iterator[Statement]:
+    """Share out the words of each sentence among its values."""
+    start = 0
+    for _, end in sentences(text.text):
+        if any(value.start < end < value.end for value in values):
+            continue
+        inside = [value for value in values if start <= value.start < end]
+        if inside:
+            start += len(text.text[start:end]) - len(text.text[start:end].lstrip())
+            shifted = [replace(value, start=value.start - start, end=value.end - start) for value in inside]
+            before = text.text[max(0, start - LABEL_REACH) : start]
+            yield from _sentence_statements(page, passage, part_of(text, start, end), shifted, before)
+        start = end
+
+
+def _sentence_statements(
+    page: SourcePage, passage: Passage, sentence: Text, values: list[Found], sentence_before: str
+) -> list[Statement]:
+    places = [list(same) for _, same in groupby(values, lambda value: (value.start, value.end))]
+    edges = [0, *(edge for place in places for edge in (place[0].start, place[0].end)), len(sentence.text)]
+    gaps = [sentence.text[edges[number] : edges[number + 1]] for number in range(0, len(edges), 2)]
+    labels = _labels(gaps)
+    is_prose = len(sentence.text) > MAX_LABEL_LENGTH or (len(sentence.text) > 50 and sentence.text[-1] in ".。!！")
+
+    statements: list[Statement] = []
+    earlier: list[Statement] = []
+    for number, place in enumerate(places):
+        struck = is_struck(sentence, place[0])
+        if earlier and not struck and _replaces(gaps[number], labels[number - 1], earlier[0].is_struck):
+            labels[number] = f"{labels[number - 1]} {labels[number]}"
+            for statement in earlier:
+                statement.is_replaced = True
+        shared = [gap[-LABEL_REACH:] for gap in (gaps[0], gaps[-1][:LABEL_REACH])]
+        near = " ; ".join([*shared, sentence_before])
+        quoted = (quotable_part(sentence, place[0].start, place[0].end),)
+        following = gaps[number + 1][:24]
+        earlier = [
+            Statement(value, page, passage, labels[number], near, quoted, "", following, struck, is_prose=is_prose)
+            for value in place
+        ]
+        statements += earlier
+    return statements
+
+
+def _replaces(gap: str, earlier_label: str, follows_struck: bool) -> bool:
+    if not _says_nothing(gap):
+        return False
+    is_extension = "extended" in terms_of(f"{earlier_label} {gap}").concepts
+    return follows_struck or is_extension or any(arrow in gap for arrow in ("→", "->", "⇒", "=>"))
+
+
+def _labels(gaps: list[str]) -> list[str]:
+    """The label of each value, from the texts before, between and after the values."""
+    count = len(gaps) - 1
+    if count == 1:
+        return [f"{gaps[0][-LABEL_REACH:]} ; {gaps[1][:LABEL_REACH]}"]
+    opening = _COLON.split(gaps[0])[-1]
+    labels_follow = not terms_of(opening).terms and bool(terms_of(_ASIDE.sub("", gaps[-1])).terms)
+    labels_follow &= not any(_COLON.search(gap[-3:]) for gap in gaps[1:-1])
+
+    labels = [gaps[0][-LABEL_REACH:], *[""] * (count - 1)]
+    for number, gap in enumerate(gaps[1:-1]):
+        # In "$10 for adults, and for children $5" the comma divides the words between the two.
+        pause = _CLAUSE_BREAK.search(gap)
+        if pause and not gap.rstrip().endswith((":", "：")):
+            cut = pause.end()
+        elif aside := _ASIDE.match(gap):
+            cut = aside.end()
+        else:
+            cut = len(gap) if labels_follow or gap.lstrip().startswith("for ") else 0
+        labels[number] += f" ; {gap[:cut][:LABEL_REACH]}"
+        labels[number + 1] = gap[cut:][-LABEL_REACH:]
+    labels[-1] += f" ; {gaps[-1][:LABEL_REACH]}"
+    for number in range(1, count):
+        if not terms_of(labels[number]).terms:
+            labels[number] = labels[number - 1]  # "¥5000 or $700"
+    return labels
+
+
+# Tables
+
+
+def _table_statements(page: SourcePage, passage: Passage, table: Table, lead: str, find: Finder) -> Iterator[Statement]:
+    grid = table.grid()
+    headings, section = grid[: table.heading_rows], ""
+    around = " ".join([*passage.trail[-1:], lead, *(cell.text for row in table.rows[:3] for cell in row), "|"])
+    follows_headings = True
+    for number, row in enumerate(grid):
+        cells = list({id(cell): cell for cell in row if cell.text}.values())
+        found = {id(cell): find(cell, around) for cell in cells}
+        if any(found.values()):
+            above = headings if number >= table.heading_rows else []
+            for statement in _row_statements(page, passage, row, found, above):
+                statement.near += f" ; {section} ; {lead}"
+                yield statement
+        if number < table.heading_rows:
+            continue
+        if (
+            len(cells) == 1
+            and len(cells[0].text) <= MAX_LABEL_LENGTH
+            and not _is_bare(cells[0].text, found[id(cells[0])])
+        ):
+            section = cells[0].text
+        elif len(cells) == 1 and not found[id(cells[0])]:
+            section = cells[0].text[:MAX_LABEL_LENGTH]
+        elif (
+            len(cells) > 1
+            and not any(found.values())
+            and (all(cell.is_heading for cell in cells) or (not headings and not number) or not row[0].text)
+        ):
+            headings = [*headings, row] if follows_headings else [row]
+            follows_headings = True
+            continue
+        follows_headings &= not any(found.values())
+
+
+def _row_statements(
+    page: SourcePage, passage: Passage, row: list[Cell], found: dict[int, list[Found]], headings: list[list[Cell]]
+) -> Iterator[Statement]:
+    columns: dict[int, tuple[Cell, str]] = {}
+    for number, cell in enumerate(row):
+        if cell.text and id(cell) not in columns:
+            above = dict.fromkeys(heading[number].text for heading in headings if heading[number] is not cell)
+            columns[id(cell)] = cell, " ".join(" ".join(above).split())[:LABEL_REACH]
+    bare = [cell for cell, _ in columns.values() if found[id(cell)] and _is_bare(cell.text, found[id(cell)])]
+    worded = [(cell, column) for cell, column in columns.values() if not any(cell is other for other in bare)]
+    whole_row = tuple(quotable_part(cell, 0, 0, MAX_LABEL_LENGTH) for cell, _ in columns.values())
+
+    earlier: list[Statement] = []
+    for cell, column in columns.values():
+        if not found[id(cell)]:
+            continue
+        others = [(other, its_column) for other, its_column in worded if other is not cell]
+        row_label = " ; ".join(other.text[:LABEL_REACH] for other, _ in others[:2])
+        own = list(_cell_statements(page, passage, cell, found[id(cell)]))
+        if earlier and earlier[-1].is_struck and not own[0].is_struck and not column:
+            earlier[-1].is_replaced = True
+        earlier = own
+        for statement in own:
+            statement.column = column
+            if len(row) > 3 and len(cell.text) > MAX_LABEL_LENGTH:
+                statement.near += f" ; {row_label} ; {column}"
+                yield statement
+            elif len(bare) == 1 and cell is bare[0] and sum(other.text.count("\n") + 1 for other, _ in others) > 1:
+                yield from _for_each_label(statement, cell, others, is_first=cell is row[0])
+            else:
+                statement.label += f" ; {row_label} ; {column}"
+                is_short = len(cell.text) <= MAX_LABEL_LENGTH and len(whole_row) <= MAX_LABELS_IN_ROW
+                statement.quoted = whole_row if is_short else (*whole_row[: cell is not row[0]], *statement.quoted)
+                yield statement
+
+
+def _cell_statements(page: SourcePage, passage: Passage, cell: Cell, values: list[Found]) -> Iterator[Statement]:
+    start, line_before = 0, ""
+    previous: Statement | None = None
+    for line in cell.text.split("\n"):
+        end = start + len(line)
+        inside = [
+            replace(value, start=value.start - start, end=min(value.end, end) - start)
+            for value in values
+            if start <= value.start < end
+        ]
+        for statement in _labelled(page, passage, part_of(cell, start, end), inside):
+            if previous and previous.is_struck and not statement.is_struck:
+                previous.is_replaced = True
+            if len(cell.text) <= MAX_LABEL_LENGTH and len({value.start for value in values}) == 1:
+                statement.label += " ; " + cell.text[:start] + cell.text[end:]
+            else:
+                statement.near += f" ; {line_before}"
+            previous = statement
+            yield statement
+        start, line_before = end + 1, line[:LABEL_REACH]
+
+
+def _for_each_label(
+    statement: Statement, cell: Cell, others: list[tuple[Cell, str]], is_first: bool
+) -> Iterator[Statement]:
+    """In a schedule one day or time holds for several things, each of which is a label of its own."""
+    labels = []
+    for other, column in others:
+        start = 0
+        for line in other.text.split("\n"):
+            labels.append((quotable_part(part_of(other, start, start + len(line)), 0, 0, LABEL_REACH), column))
+            start += len(line) + 1
+    shared = " ; ".join(other.text[:LABEL_REACH] for other, _ in others[:2])
+    for label, column in labels[:MAX_LABELS_IN_ROW]:
+        yield replace(
+            statement,
+            label=f"{statement.label} ; {label.text} ; {column} ; {statement.column}",
+            near=f"{statement.near} ; {shared}",
+            quoted=(cell, label) if is_first else (label, cell),
+        )
