@@ -126,7 +126,7 @@ def add_passages(folders: list[Folder], sites: Sequence[SiteSummary], inputs: In
 
 def finish_directory(drafted: list[Folder], sites: Sequence[SiteSummary], inputs: Inputs) -> Finished:
     """Give the folders their lasting ids, apply the editor's rules, and add what is shown with each entry."""
-    targets = RuleTargets(sites)
+    targets = RuleTargets(sites, drafted)
     identified, ledger = inputs.ledger.identified(drafted)
     curated = curate(identified, inputs.curation, targets, ledger)
     folders = curated.site_plans.with_spheres(tagged(curated.folders, sites, inputs.analysis.rules))

@@ -10,6 +10,7 @@ from typing import Any
 
 from webdir.analysis.sections.section import Folded
 from webdir.categories import DIMENSIONS
+from webdir.directory.evidence import Reason
 from webdir.directory.model import Directory, Entry, Folder, walk
 from webdir.publish.wording import in_words
 from webdir.text.cells import safe_cell
@@ -62,6 +63,7 @@ def _entry(entry: Entry) -> dict[str, Any]:
         "excerpt": entry.excerpt.as_json() if entry.excerpt else None,
         "snippet": entry.snippet,
         "note": entry.note,
+        "added": any(evidence.reason is Reason.ADDED for evidence in entry.evidence),
         "categories": entry.categories,
         "aliases": entry.aliases,
         "folded": [_folded(page) for page in entry.folded],
