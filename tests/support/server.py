@@ -135,6 +135,10 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             self._send(reply if isinstance(reply, Reply) else Reply(reply))
 
+    def do_POST(self):
+        """A route reads the body from `connection.rfile`."""
+        self.do_GET()
+
     def _send(self, reply):
         is_text = isinstance(reply.body, str)
         body = reply.body.encode() if is_text else reply.body
