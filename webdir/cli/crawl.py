@@ -8,7 +8,7 @@ from webdir.cli.flags import build_flags, settings_from
 
 
 @click.command()
-@click.argument("sites")
+@click.argument("sites", required=False)
 @click.option("--store", metavar="FILE", help="The crawl store.  [default: out/crawl.sqlite]")
 @click.option("--only", metavar="SITE", multiple=True, help="Refresh only this site, by its name or URL. May repeat.")
 @click.option(
@@ -16,10 +16,11 @@ from webdir.cli.flags import build_flags, settings_from
 )
 @click.option("--worker", flag_value="1", help="Crawl the sites that `webdir queue` has queued, and publish nothing.")
 @build_flags
-def crawl(sites: str, **flags: Any) -> None:
+def crawl(sites: str | None, **flags: Any) -> None:
     """Crawl sites and publish their directory.
 
     SITES is a text file with a URL on each line, a TOML file, or URLs separated by commas.
+    Without it, the sites are those that webdir.toml names.
 
     \b
         webdir crawl sites.txt
@@ -32,5 +33,5 @@ def crawl(sites: str, **flags: Any) -> None:
 
     settings = Settings()
     settings.setmodule("webdir.settings", priority="project")
-    settings.setdict(settings_from(**flags), priority="cmdline")
-    execute(["scrapy", "crawl", "directory", "-a", f"sites={sites}"], settings)
+    settings.setdict(settings_from(**flags, sites=sites), priority="cmdline")
+    execute(["scrapy", "crawl", "directory"], settings)
