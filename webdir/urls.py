@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from urllib.parse import quote, unquote
 
-from ada_url import URL
+from ada_url import URL, join_url
 
 from webdir.helpers.conventions import URLS
 
@@ -35,12 +35,15 @@ def resolve(base: str, href: str, encoding: str = "utf-8") -> str | None:
     if len(href) > MAX_URL_LENGTH:
         return None
     try:
-        url = URL(href if href.isascii() else _QUERY.sub(lambda query: _sent(query, encoding), href), base)
+        resolved = join_url(base, href if href.isascii() else _QUERY.sub(lambda query: _sent(query, encoding), href))
     except ValueError:
         return None
-    if url.protocol not in ("http:", "https:"):
+    if not resolved.startswith(("http:", "https:")):
         return None
-    resolved = url.origin + url.pathname + url.search + url.hash
+    # Taking a URL apart is five times as slow, and needed only to drop credentials or an empty query or fragment.
+    if "@" in resolved or "?#" in resolved or resolved.endswith(("?", "#")):
+        url = URL(resolved)
+        resolved = url.origin + url.pathname + url.search + url.hash
     return resolved if len(resolved) <= MAX_URL_LENGTH else None
 
 
