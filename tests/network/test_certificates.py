@@ -74,10 +74,10 @@ def notes(request, new_project):
     tls.sni_callback = lambda connection, name, _: setattr(connection, "context", contexts[name])
     project.env["SSL_CERT_FILE"] = str(project.write("root.pem", root.cert_pem.bytes().decode()))
     project.write("private-root.pem", private.cert_pem.bytes().decode())
-    project.write("issuer.pem", intermediate.cert_pem.bytes().decode())
+    (project.folder / "issuer.der").write_bytes(der(intermediate))
 
     entries = {f"{name}/plain": {} for name in chains} | {
-        "lone/mended": {"ca_file": "issuer.pem"},
+        "lone/mended": {"ca_file": "issuer.der"},
         "private/mended": {"ca_file": "private-root.pem"},
         "self/mended": {"ca_file": "self.pem"},
         "expired/mended": {"verify": False},
