@@ -13,30 +13,31 @@ from twisted.python.failure import Failure
 
 from webdir.crawl import responses
 from webdir.crawl.arguments import check_arguments, check_feeds
+from webdir.crawl.checks import Probe
 from webdir.crawl.defaults import apply_defaults, apply_job_settings
 from webdir.crawl.frontier import Visit
 from webdir.crawl.job import Job, stopping_on_error
 from webdir.crawl.logs import shorten_refusals
-from webdir.crawl.requests import KEY, page_request
+from webdir.crawl.requests import KEY, SITEMAPS, page_request
 from webdir.crawl.responses import Answer
 from webdir.crawl.site_crawler import SiteCrawler
-from webdir.crawl.site_sources import site_source
+from webdir.crawl.site_sources import check_store_has_the_rest, site_source
 from webdir.errors import WebdirError
 from webdir.options import Options
 from webdir.page import Page
 from webdir.sites.lists import read_site_list
 from webdir.sites.site import Site
-from webdir.store.records import now
+from webdir.store.records import Fetch, now
 
 
-class _PendingVisit(NamedTuple):
+class _Pending(NamedTuple):
     """A request under way. Its meta holds only a key to this, since a scheduler may serialise it."""
 
     site: SiteCrawler
-    visit: Visit
-    resumed: Answer | None
+    wanted: Visit | Probe
+    resumed: Answer | None = None
     """What an interrupted run had already got."""
-    cached: Answer | None
+    cached: Answer | None = None
     """What the last run got, to be used if the server says that nothing has changed."""
 
 
@@ -53,7 +54,7 @@ class DirectorySpider(Spider):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._pending: dict[str, _PendingVisit] = {}
+        self._pending: dict[str, _Pending] = {}
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -69,14 +70,15 @@ class DirectorySpider(Spider):
         options = Options.from_settings({**settings, **{name: value for name, value in arguments.items() if value}})
         listed = _listed_sites(options, settings)
         apply_job_settings(settings, listed, options)
-        next_site = site_source(listed, options, settings)
+        source = site_source(listed, options, settings)
         if not options.worker:
             # Not at the top: a host project loads this module for every spider.
             from webdir.build import check_build, recover_output
 
             recover_output(options)
             check_build(options)
-        spider.job = Job(listed, next_site, options, crawler)
+            check_store_has_the_rest(listed, options)
+        spider.job = Job(listed, source, options, crawler)
         return spider
 
     async def start(self) -> AsyncIterator[Request]:
@@ -85,24 +87,25 @@ class DirectorySpider(Spider):
         return
         yield
 
-    def parse(self, response: Response) -> Page | None:
+    def parse(self, response: Response) -> list[Page]:
         return self._take_in(response.meta, response)
 
-    def failed(self, failure: Failure) -> Page | None:
+    def failed(self, failure: Failure) -> list[Page]:
         return self._take_in(failure.request.meta, failure)  # type: ignore[attr-defined]
 
-    def _take_in(self, meta: dict[str, Any], result: Response | Failure) -> Page | None:
+    def _take_in(self, meta: dict[str, Any], result: Response | Failure) -> list[Page]:
         pending = self._pending.pop(meta.get(KEY, ""), None)
         # A JOBDIR may hold requests of an earlier process. The store, not the queue, says where to resume.
         if not pending or self.job.error:
-            return None
+            return []
+        pending.site.sitemaps.update(dict.fromkeys(meta.get(SITEMAPS, ())))
         with stopping_on_error(self.crawler, self.job):
-            item = self.job.take_in(pending.site, pending.visit, _answer(pending, result))
+            items = self.job.take_in(pending.site, pending.wanted, _answer(pending, result))
             self._request_more(pending.site)
             if pending.site.is_over:
                 self._open_sites()
-            return item
-        return None
+            return items
+        return []
 
     def _open_sites(self) -> None:
         while site := self.job.open_next_site():
@@ -110,30 +113,41 @@ class DirectorySpider(Spider):
 
     def _request_more(self, site: SiteCrawler) -> None:
         # Straight to the engine: the frontier has done the spider middlewares' work of depth, length and repeats.
-        while visit := site.next_visit(max(1, self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))):
-            resumed = site.history.resumed(visit.url)
-            cached = None if resumed else site.history.cached(visit.url, site.owns)
-            self.crawler.engine.crawl(self._request(_PendingVisit(site, visit, resumed, cached)))
+        while wanted := site.next_request(max(1, self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))):
+            pending = _Pending(site, wanted)
+            if isinstance(wanted, Visit):
+                resumed = site.history.resumed(wanted.url)
+                cached = None if resumed else site.history.cached(wanted.url, site.owns)
+                pending = _Pending(site, wanted, resumed, cached)
+            self.crawler.engine.crawl(self._request(pending))
         self.job.finish_if_over(site)
 
-    def _request(self, pending: _PendingVisit) -> Request:
-        self._pending[key := uuid4().hex] = pending
-        previous = pending.cached.fetch if pending.cached else None
-        request = page_request(pending.visit.url, pending.site.site, key, previous, is_resumed=bool(pending.resumed))
+    def _request(self, pending: _Pending) -> Request:
+        key = uuid4().hex
+        self._pending[key] = pending
+        site, wanted, resumed, cached = pending
+        if isinstance(wanted, Probe) and wanted.wants_body:
+            request = page_request(wanted.url, replace(site.site, render=False), key, any_type=True)
+        else:
+            previous = cached.fetch if cached else None
+            request = page_request(wanted.url, site.site, key, previous, is_resumed=bool(resumed))
         request.errback = self.failed
         return request
 
 
-def _answer(pending: _PendingVisit, result: Response | Failure) -> Answer:
-    site, visit, resumed, cached = pending
+def _answer(pending: _Pending, result: Response | Failure) -> Answer:
+    site, wanted, resumed, cached = pending
     if resumed:
         return resumed
     if isinstance(result, Failure):
-        return responses.failed(visit.url, result.value or Exception())
+        return responses.failed(wanted.url, result.value or Exception())
+    if isinstance(wanted, Probe) and wanted.wants_body:
+        wanted.body = result.body
+        return Answer(Fetch(wanted.url, result.status, location=responses.redirect_target(result) or ""))
     if result.status == 304 and cached and cached.page:
         responses.obey_headers(cached.page, result.headers)
         return Answer(replace(cached.fetch, status=304, error="", time=now()), cached.page)
-    return responses.read(visit.url, result, site.site, site.owns)
+    return responses.read(wanted.url, result, site.site, site.owns)
 
 
 def _listed_sites(options: Options, settings: BaseSettings) -> list[Site]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pytest
 import trustme
 
+from tests.crawl.offline import Web, conference
 from tests.support import Project, Result, SiteServer
 
 
@@ -49,3 +50,9 @@ def crawl_web(tmp_path_factory):
             return Crawl(project, server, project.crawl("sites.toml", FEEDS=feeds, **settings).check())
 
     return crawl
+
+
+@pytest.fixture
+def offline(tmp_path):
+    """A small conference at `START`, crawled without a network."""
+    return Web(tmp_path / "crawl.sqlite", conference())

@@ -53,8 +53,12 @@ FAULTS = {
     "hang": (hang, "timed out"),
     "drip": (drip, "timed out"),
     "reset": (reset, "connection lost"),
-    "short": (sending(b"HTTP/1.1 200 OK\r\nContent-Length: 999\r\n\r\n<p>half"), "connection lost"),
-    "babble": (sending(b"\x1b[2J hello\r\n\r\n"), "connection lost"),
+    "short": (
+        sending(b"HTTP/1.1 200 OK\r\nContent-Length: 999\r\n\r\n<p>half"),
+        "its answer was cut short after 7 bytes of the 999 in its Content-Length; "
+        "DOWNLOAD_FAIL_ON_DATALOSS=0 takes what came",
+    ),
+    "babble": (sending(b"\x1b[2J hello\r\n\r\n"), "its answer is not HTTP"),
     "self": (lambda request: redirect(request.path), "redirects without end"),
     "onward": (lambda request: redirect(request.path + "x"), "redirects without end"),
 }
@@ -111,9 +115,9 @@ def test_the_others_are_not_held_up(crawl):
     assert {"http://hang.test/", "http://seconds.test/"} <= set(urls[last_good:])
 
 
-def test_a_circle_of_redirects_is_gone_round_once(crawl):
+def test_a_circle_of_redirects_is_gone_round_twice_in_case_a_cookie_ends_it(crawl):
     assert crawl.verdict("circle.test") == ("down", "redirects without end")
-    assert crawl.asked("circle.test") == ["/", "/a"]
+    assert crawl.asked("circle.test") == ["/", "/a"] * 2
 
 
 @pytest.mark.parametrize(("name", "wait"), [("seconds", 3), ("date", 3), ("nonsense", 0)])

@@ -131,6 +131,7 @@ def test_the_counts_are_in_scrapys_stats(serve, project):
         "sites/begun": "1",
         "sites/complete": "1",
         "pages": "2",
+        "probes": "2",
         "fetches/read": "2",
         "fetches/redirected": "1",
         "fetches/failed/status": "1",

@@ -83,7 +83,7 @@ def test_style_tags_that_are_never_closed_are_no_nesting(lines):
 
 
 def test_a_site_can_make_the_frontier_remember_only_so_many_urls():
-    frontier = Frontier(["http://a.test/"], max_depth=None, max_urls=3, max_series=0)
+    frontier = Frontier(["http://a.test/"], max_depth=None, max_pages=10, max_urls=3)
     taken = []
     while frontier.has_next():
         taken.append((visit := frontier.take()).url)

@@ -70,6 +70,7 @@ ROUTES = {
     "http://moved.test/": redirect("http://stranger.test/new"),
     "http://forwarded.test/": html("Moved", head=refresh("http://stranger.test/home")),
     "http://login.test/": redirect("http://stranger.test/login", 302),
+    "http://away.test/": redirect("http://stranger.test/", 302),
     "http://half.test/a.html": html("Half"),
     "http://half.test/b.html": redirect("http://stranger.test/b"),
     "http://hidden.test/": html("Hidden", "out", head=NOINDEX),
@@ -138,6 +139,7 @@ SITES = site_list(
     {"start": "http://calendar.test/", "max_pages": 25},
     *("http://file.test/index-j.html", "http://slash.test/lab", "http://www.bare.test/", "http://within.test/old/"),
     "https://forged.test/",
+    "http://away.test/",
     *(f"http://{name}.test/" for name in ("upgrade", "stub", "moved", "forwarded", "login", "hidden", "members")),
     *(f"http://{name}.test/" for name in ("browser", "tags", "same", "canonical", "archive", "mirrors", "splash")),
 )
@@ -182,11 +184,11 @@ def test_pages_of_each_site(crawl, site, titles):
         ("upgrade.test", "complete", ""),
         ("moved.test", "moved", "moved to http://stranger.test/new"),
         ("forwarded.test", "moved", "moved to http://stranger.test/home"),
-        ("login.test", "moved", "moved to http://stranger.test/login (a temporary redirect)"),
+        ("login.test", "blocked", "asks visitors to sign in at http://stranger.test/login"),
+        ("away.test", "moved", "moved to http://stranger.test/ (a temporary redirect)"),
         ("half.test", "complete", "a start URL moved to http://stranger.test/b"),
         ("hidden.test", "blocked", "its pages are marked noindex"),
         ("members.test", "blocked", "HTTP 403"),
-        ("forged.test", "down", "its certificate could not be verified"),
         ("tree.test", "limit", "limit of 9 pages reached"),
         ("dead.test", "limit", "limit of 3 pages reached"),
         ("exact.test", "complete", ""),
@@ -197,6 +199,11 @@ def test_pages_of_each_site(crawl, site, titles):
 def test_what_is_reported(crawl, site, outcome, note):
     assert crawl.verdict(site) == (outcome, note)
     assert note in next(line for line in crawl.result.stdout.splitlines() if line.startswith(f"{site} "))
+
+
+def test_a_certificate_for_another_name_is_reported(crawl):
+    outcome, note = crawl.verdict("forged.test")
+    assert (outcome, note.partition(" than ")[0]) == ("down", "its certificate is for another name")
 
 
 def test_nothing_outside_the_sites_is_requested(crawl):

@@ -50,8 +50,21 @@ def test_include_and_exclude(include, exclude, path, is_admitted):
     assert site.admits(f"http://a.example/{path}") == is_admitted
 
 
-def test_a_site_keeps_its_id_when_its_start_url_moves():
-    [site] = read_site_list("http://a.example/latest/")
-    moved = site.extended_to("http://a.example/2027/index.html")
-    assert (moved.id, moved.scope) == ("a.example/latest", ("a.example/latest/", "a.example/2027/"))
-    assert site.extended_to("https://www.a.example/latest/en/") == site
+@pytest.mark.parametrize(
+    ("url", "site"),
+    [
+        ("http://a.example/", "a.example"),
+        ("http://wiki.a.example/x", "a.example"),
+        ("https://www.deep.wiki.a.example/", "a.example"),
+        ("http://own.a.example/x", "own.a.example"),
+        ("http://x.b.example/lab/people", "b.example/lab"),
+        ("http://x.b.example/other/", None),
+        ("http://nota.example/", None),
+        ("http://wiki.a.example.test/", None),
+        ("http://wiki.a.example:81/", None),
+    ],
+)
+def test_a_wildcard_takes_the_hosts_beneath_it_that_no_other_site_has(url, site):
+    scopes = [("a.example/", "*.a.example/"), ("own.a.example/",), ("b.example/lab/", "*.b.example/lab/")]
+    found = SiteIndex(Site((), scope) for scope in scopes).site_of(url)
+    assert (found and found.id) == site

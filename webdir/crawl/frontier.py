@@ -2,22 +2,56 @@
 
 Breadth first, a level at a time. What a level finds is put in order only when the level ends, so the same site
 gives the same crawl however its answers happen to arrive.
+
+A site may have no end: a calendar, filters that combine, a maze of made-up links. So URLs take turns (see `Turn`),
+and those that look endless get only a share of the page limit.
 """
 
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
 from itertools import count
+from typing import NamedTuple
 
 from webdir import urls
+from webdir.sites.site import scope_of
 
 MAX_SPARE_SPELLINGS = 3
 FREE_REPEATS = 2
 """After this many steps along a series (next month, next month), a path waits until the rest of the site is done."""
+FREE_STEPS = 3
+"""A branch that is still growing after this many clicks within it may be a maze."""
+FREE_STEPS_AT_TOP = 10
+"""The same for the pages beside the start page, which on a site without folders are all of them."""
+
+# Shares of the page limit.
+SERIES_SHARE = 0.1
+BRANCH_SHARE = 0.2
+MAZE_SHARE = 0.5
+MIN_PAGES_BEFORE_WAITING = 20
+MIN_PAGES_BEFORE_CUTTING = 100
+
+# The two series of the URLs to which only doubtful links lead. Those with a query are seldom pages of their own.
+_HELD_PAGES, _HELD_VIEWS = "#pages", "#views"
 
 _NUMBER_OR_VALUE = re.compile(r"\d+|(?<==)[^&]*")
 _FOLDER_LOOP = re.compile(r"((?:/[^/]+){1,4})\1{3}(?:/|$)")
+_BRANCH = re.compile(r"[^/?]*[/?]")
+_PART = re.compile(r"[^/?&=,+;|]+")
+
+
+class Turn(IntEnum):
+    """No URL is fetched while one of an earlier turn is waiting."""
+
+    LINKED = 0
+    CROWDED = 1
+    """Its branch has had its share of the page limit."""
+    UNLINKED = 2
+    """Only a sitemap lists it."""
+    DOUBTFUL = 3
+    """It may be part of a trap."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -25,22 +59,29 @@ class Visit:
     url: str
     depth: int = 0
     redirects: int = 0
+    turn: Turn = Turn.LINKED
+    series: str = ""
+    """For a doubtful URL, the pattern of the URLs with which it shares a limit."""
     shapes: frozenset[str] = frozenset()
     """The shapes of the numbered URLs on the path that led here."""
     repeats: int = 0
     """How often that path came back to a shape."""
-
-    @property
-    def level(self) -> tuple[bool, int]:
-        return self.repeats > FREE_REPEATS, self.depth
-
-    def linking_to(self, url: str) -> "Visit":
-        if (shape := _shape(url)) in self.shapes:
-            return Visit(url, self.depth + 1, 0, self.shapes, self.repeats + 1)
-        return Visit(url, self.depth + 1, 0, self.shapes | {shape} if "*" in shape else self.shapes, self.repeats)
+    steps: int = 0
+    """How many clicks that path has made within this URL's branch."""
+    choices: frozenset[str] = frozenset()
+    """What the links of the page before could add to its URL, as filters do."""
 
     def redirected_to(self, url: str) -> "Visit":
-        return Visit(url, self.depth, self.redirects + 1, self.shapes, self.repeats)
+        return replace(self, url=url, redirects=self.redirects + 1)
+
+
+class _Result(NamedTuple):
+    visit: Visit
+    links: Sequence[str] = ()
+    doubtful_links: Sequence[str] = ()
+    location: str = ""
+    again: bool = False
+    has_failed: bool = False
 
 
 def _shape(url: str) -> str:
@@ -48,27 +89,39 @@ def _shape(url: str) -> str:
     return _NUMBER_OR_VALUE.sub("*", urls.page_key(url).partition("/")[2])
 
 
+def _parts(url: str) -> frozenset[str]:
+    return frozenset(_PART.findall(urls.page_key(url)))
+
+
 class Frontier:
-    def __init__(self, start: Iterable[str], max_depth: int | None, max_urls: int, max_series: int) -> None:
-        """`max_series` is how many URLs of one shape the paths that had to wait may fetch."""
+    def __init__(self, start: Iterable[str], max_depth: int | None, max_pages: int, max_urls: int) -> None:
         self.cut_off: set[str] = set()
-        """The shapes of the series that were not followed to their end."""
+        """The patterns of the series that were not followed to their end."""
         self.overflow = 0
         """How many links were dropped because `max_urls` were known already."""
-        self._max_depth, self._max_urls, self._max_series = max_depth, max_urls, max_series
+        self._max_depth, self._max_urls = max_depth, max_urls
+        self._branch_share = max(MIN_PAGES_BEFORE_WAITING, max_pages * BRANCH_SHARE)
+        self._series_share = max(MIN_PAGES_BEFORE_CUTTING, max_pages * SERIES_SHARE)
+        self._maze_share = max(MIN_PAGES_BEFORE_CUTTING, max_pages * MAZE_SHARE)
         self._known: set[str] = set()
         self._offered: set[str] = set()
         """What the open level has found so far."""
+        self._held: dict[str, Visit] = {}
+        """URLs to which only doubtful links lead so far."""
         self._claimed: set[str] = set()
         """Page keys for which one spelling is queued, under way or done."""
         self._spare: dict[str, list[Visit]] = defaultdict(list)
         """Their other spellings, in case that one fails: a server may know `/a` and not `/a/`."""
+        self._tops: tuple[str, ...] = ()
+        """The folders of the start pages, the innermost first."""
         self._series: Counter[str] = Counter()
-        self._levels: dict[tuple[bool, int], list[Visit]] = defaultdict(list)
+        self._branches: Counter[str] = Counter()
+        self._levels: dict[tuple[Turn, int], list[Visit]] = defaultdict(list)
         self._level: deque[Visit] = deque()
-        self._turns = count()
+        self._last_turn = Turn.CROWDED
+        self._numbers = count()
         self._under_way: dict[Visit, int] = {}
-        self._found: dict[int, tuple[Visit, str | None, list[str]]] = {}
+        self._results: dict[int, _Result] = {}
         for url in start:
             self._admit(Visit(url))
 
@@ -76,46 +129,76 @@ class Frontier:
     def under_way(self) -> int:
         return len(self._under_way)
 
+    @property
+    def awaits_unlinked(self) -> bool:
+        """Whether the turns after the linked pages are still shut. `add_unlinked` opens them."""
+        return self._last_turn < Turn.DOUBTFUL
+
     def has_next(self) -> bool:
         """Whether a URL can be taken now. While some are under way, more may come."""
         if not self._level and not self._under_way:
             self._open_next_level()
         return bool(self._level)
 
+    def has_more(self) -> bool:
+        """Whether any URL is left, in whatever turn."""
+        return self.has_next() or bool(self._levels) or any(map(self.is_new_page, self._held))
+
     def take(self) -> Visit:
         visit = self._level.popleft()
-        self._under_way[visit] = next(self._turns)
+        self._under_way[visit] = next(self._numbers)
         return visit
 
     def knows(self, url: str) -> bool:
         return url in self._known
 
-    def fetched(self, visit: Visit, links: list[str], location: str = "") -> None:
-        """`location` is where it redirects."""
-        room = max(0, self._max_urls - len(self._known) - len(self._offered))
-        new = [url for url in links if url not in self._offered]
-        self._offered.update(new[:room])
-        self.overflow += len(new[room:])
-        kept = [url for url in links if url in self._offered]
-        self._found[self._under_way.pop(visit)] = (visit, location or visit.url, kept)
+    def is_new_page(self, url: str) -> bool:
+        return url not in self._known and urls.page_key(url) not in self._claimed
+
+    def fetched(self, visit: Visit, links: Sequence[str], doubtful: Sequence[str] = (), location: str = "") -> None:
+        """`doubtful` links are followed last, unless an ordinary link has the same target."""
+        if visit.depth == 0 and not location:
+            self._tops = tuple(sorted({*self._tops, scope_of(visit.url)}, key=len, reverse=True))
+        doubtful = [url for url in doubtful if url not in self._held]
+        self._end(_Result(visit, self._within_limit(links), self._within_limit(doubtful), location))
 
     def failed(self, visit: Visit) -> None:
-        self._found[self._under_way.pop(visit)] = (visit, None, [])
+        self._end(_Result(visit, has_failed=True))
+
+    def fetch_again(self, visit: Visit, url: str) -> None:
+        """The visit leads to a URL that is to be fetched though it has been already."""
+        self._end(_Result(visit, location=url, again=True))
+
+    def add_unlinked(self, pages: Iterable[str]) -> None:
+        self._last_turn = Turn.DOUBTFUL
+        for url in pages:
+            self._admit(Visit(url, depth=1, turn=Turn.UNLINKED))
+
+    def _end(self, result: _Result) -> None:
+        self._results[self._under_way.pop(result.visit)] = result
+
+    def _within_limit(self, links: Sequence[str]) -> list[str]:
+        room = max(0, self._max_urls - len(self._known) - len(self._offered) - len(self._held))
+        new = [url for url in links if url not in self._offered and url not in self._held]
+        self._offered.update(new[:room])
+        self.overflow += len(new[room:])
+        return [url for url in links if url in self._offered or url in self._held]
 
     def _open_next_level(self) -> None:
-        results = [self._found.pop(turn) for turn in sorted(self._found)]
+        results = [self._results.pop(number) for number in sorted(self._results)]
         self._offered.clear()
-        for visit, reached, _ in results:
-            if reached is None:
-                self._try_another_spelling(visit)
-            elif reached != visit.url:
-                self._follow_redirect(visit, reached)
-        for visit, _, links in results:
-            if self._max_depth is None or visit.depth < self._max_depth:
-                for url in links:
-                    if url not in self._known:
-                        self._admit(visit.linking_to(url))
-        if self._levels:
+        for result in results:
+            if result.has_failed:
+                self._try_another_spelling(result.visit)
+            elif result.location:
+                self._follow_redirect(result)
+        for result in results:
+            if self._max_depth is None or result.visit.depth < self._max_depth:
+                self._follow_links(result)
+        if not self.awaits_unlinked and all(turn is Turn.DOUBTFUL for turn, _ in self._levels):
+            for visit in list(self._held.values()):
+                self._admit(visit)
+        if self._levels and min(self._levels)[0] <= self._last_turn:
             self._level = deque(self._levels.pop(min(self._levels)))
 
     def _try_another_spelling(self, visit: Visit) -> None:
@@ -125,31 +208,93 @@ class Frontier:
         else:
             self._claimed.discard(key)
 
-    def _follow_redirect(self, visit: Visit, location: str) -> None:
-        if urls.page_key(location) == urls.page_key(visit.url):
-            self._known.add(location)
-            self._queue(visit.redirected_to(location))
-        elif location not in self._known:
-            self._admit(visit.redirected_to(location))
+    def _follow_redirect(self, result: _Result) -> None:
+        onward = result.visit.redirected_to(result.location)
+        if result.again or urls.page_key(onward.url) == urls.page_key(result.visit.url):
+            self._known.add(onward.url)
+            self._queue(onward)
+        elif onward.url not in self._known:
+            self._admit(onward)
+
+    def _follow_links(self, result: _Result) -> None:
+        source = result.visit
+        links = [url for url in result.links if url not in self._known]
+        additions = self._additions(source, links)
+        choices = frozenset().union(*additions.values())
+        for url in links:
+            visit = self._linked(source, url, choices)
+            # A link that adds what the page before could add too combines filters, which multiply without end.
+            if url in additions and additions[url] <= source.choices:
+                self._hold(visit)
+            else:
+                self._admit(visit)
+        for url in result.doubtful_links:
+            self._hold(self._linked(source, url, choices))
+
+    def _additions(self, source: Visit, links: list[str]) -> dict[str, frozenset[str]]:
+        """For each link whose URL is that of its page with something added, what it adds."""
+        own = _parts(source.url)
+        additions = {}
+        for url in links:
+            if source.depth > 0 and self._stays_in_branch(source.url, url) and (parts := _parts(url)) > own:
+                additions[url] = parts - own
+        return additions
+
+    def _linked(self, source: Visit, url: str, choices: frozenset[str]) -> Visit:
+        shape, shapes, repeats = _shape(url), source.shapes, source.repeats
+        if shape in shapes:
+            repeats += 1
+        elif "*" in shape:
+            shapes |= {shape}
+        steps = source.steps + 1 if self._stays_in_branch(source.url, url) else 0
+        turn, series = (Turn.DOUBTFUL, shape) if repeats > FREE_REPEATS else (Turn.LINKED, "")
+        return Visit(url, source.depth + 1, 0, turn, series, shapes, repeats, steps, choices)
+
+    def _branch(self, url: str) -> str:
+        """The folder or script beneath the start page's folder that holds the URL. Empty for a page beside it."""
+        key = urls.page_key(url)
+        top = next((top for top in self._tops if key.startswith(top)), key.partition("/")[0])
+        below = _BRANCH.match(key.removeprefix(top).lstrip("/"))
+        return f"{top.partition('/')[2]}{below[0]}" if below else ""
+
+    def _stays_in_branch(self, source: str, url: str) -> bool:
+        branch = self._branch(url)
+        is_its_own_page = urls.page_key(source).partition("/")[2] == branch[:-1]
+        return is_its_own_page or branch == self._branch(source)
+
+    def _hold(self, visit: Visit) -> None:
+        if visit.url not in self._known:
+            series = _HELD_VIEWS if "?" in visit.url else _HELD_PAGES
+            self._held.setdefault(visit.url, replace(visit, turn=Turn.DOUBTFUL, series=series))
 
     def _admit(self, visit: Visit) -> None:
         self._known.add(visit.url)
-        if (key := urls.page_key(visit.url)) in self._claimed:
+        self._held.pop(visit.url, None)
+        key = urls.page_key(visit.url)
+        if key in self._claimed:
             if len(self._spare[key]) < MAX_SPARE_SPELLINGS:
                 self._spare[key].append(visit)
-        elif self._is_endless(visit):
-            self.cut_off.add(_shape(visit.url))
-        else:
-            self._claimed.add(key)
-            self._queue(visit)
+            return
+        branch = self._branch(visit.url)
+        if series := self._endless_series(visit, branch):
+            self.cut_off.add(series)
+            return
+        self._claimed.add(key)
+        self._series[visit.series] += 1
+        self._branches[branch] += 1
+        if visit.turn is Turn.LINKED and visit.depth > 1 and self._branches[branch] > self._branch_share:
+            visit = replace(visit, turn=Turn.CROWDED)
+        self._queue(visit)
 
-    def _is_endless(self, visit: Visit) -> bool:
-        if visit.repeats > FREE_REPEATS:
-            self._series[shape := _shape(visit.url)] += 1
-            if self._series[shape] > self._max_series:
-                return True
+    def _endless_series(self, visit: Visit, branch: str) -> str:
+        """The pattern of the series that the URL continues, if that has had its share."""
+        share = self._maze_share if visit.series == _HELD_PAGES else self._series_share
+        if visit.series and self._series[visit.series] >= share:
+            return f"{branch}*" if visit.series in (_HELD_PAGES, _HELD_VIEWS) else visit.series
+        if visit.steps > (FREE_STEPS if branch else FREE_STEPS_AT_TOP) and self._branches[branch] >= self._maze_share:
+            return f"{branch}*"
         # A relative link on a page that answers for any path: /a/a/a/a/...
-        return bool(_FOLDER_LOOP.search(urls.location(visit.url)))
+        return _shape(visit.url) if _FOLDER_LOOP.search(urls.location(visit.url)) else ""
 
     def _queue(self, visit: Visit) -> None:
-        self._levels[visit.level].append(visit)
+        self._levels[visit.turn, visit.depth].append(visit)

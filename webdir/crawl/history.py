@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from webdir.crawl.requests import conditions
 from webdir.crawl.responses import Answer
 from webdir.extract.document import EXTRACTOR_VERSION
+from webdir.page import Page
 from webdir.sites.site import Site
 from webdir.store.database import Store
 from webdir.store.records import Fetch, StoredRun
@@ -20,7 +21,7 @@ class History:
 
     def __init__(self, site: Site, store: Store) -> None:
         self._store = store
-        earlier = store.runs(site.id)
+        earlier = [run for run in store.runs(site.id) if run.outcome != "queued"]
         self.run = earlier[0] if earlier and resumes(earlier[0], site) else store.start_run(site, EXTRACTOR_VERSION)
         self._interrupted = {fetch.url: fetch for fetch in store.fetches(self.run)}
         last = next((run for run in earlier if run.is_good and run.id != self.run.id), None)
@@ -29,11 +30,13 @@ class History:
         if last and (site.render or _extraction(last) != _extraction(self.run)):
             fetches = [replace(fetch, etag="", last_modified="") for fetch in fetches]
         self._last = {fetch.url: fetch for fetch in fetches if fetch.page is not None or fetch.location}
+        self.page_count = sum(fetch.page is not None for fetch in fetches)
+        """How many pages the last good run had."""
 
     def resumed(self, url: str) -> Answer | None:
         """The answer that this run had already got when it was interrupted."""
         fetch = self._interrupted.pop(url, None)
-        return self._stored(fetch) if fetch and not fetch.is_transient_failure else None
+        return self._stored(fetch) if fetch and not fetch.is_unchecked else None
 
     def cached(self, url: str, is_inside: Callable[[str], bool]) -> Answer | None:
         """The last run's answer, if it has a validator and its page is what the same HTML would give now."""
@@ -42,7 +45,7 @@ class History:
             return None
         answer = self._stored(fetch)
         # A 304 would not tell that an X-Robots-Tag has been lifted.
-        if not answer.page or answer.page.noindex or answer.page.nofollow:
+        if not answer.page or _is_restricted(answer.page):
             return None
         # Links change sides when a site that lies inside this one is listed or taken off the list.
         for link in answer.page.links:
@@ -51,11 +54,20 @@ class History:
         return answer
 
     def stand_in(self, failed: Fetch) -> Answer | None:
-        """The last run's page or redirect, for a transient failure."""
+        """The last run's page or redirect, for a URL that could not be checked."""
         last = self._last.get(failed.url)
         if not last or _age(last.time) > KEEP_UNANSWERED_FOR:
             return None
         return self._stored(replace(last, status=failed.status, error=failed.error))
+
+    def last_urls(self) -> list[str]:
+        return list(self._last)
+
+    def had_page(self, url: str) -> bool:
+        return url in self._last and self._last[url].page is not None
+
+    def last_page(self, url: str) -> Page | None:
+        return self._stored(self._last[url]).page if url in self._last else None
 
     def save(self) -> None:
         """End the run, without what an interrupted attempt fetched and this one was no longer led to."""
@@ -69,6 +81,10 @@ class History:
 def resumes(run: StoredRun, site: Site) -> bool:
     is_alike = run.extractor == EXTRACTOR_VERSION and run.site == site
     return is_alike and not run.closed and _age(run.started) < RESUME_WITHIN
+
+
+def _is_restricted(page: Page) -> bool:
+    return page.noindex or page.nofollow or page.max_snippet is not None or bool(page.unavailable_after)
 
 
 def _extraction(run: StoredRun) -> tuple[object, ...]:

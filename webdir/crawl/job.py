@@ -1,6 +1,6 @@
 """One crawl of a list of sites into one store: what the spider, the store pipeline and the close hook share."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -9,6 +9,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.utils.defer import deferred_from_coro
 
+from webdir.crawl.checks import Probe
 from webdir.crawl.frontier import Visit
 from webdir.crawl.responses import Answer
 from webdir.crawl.site_crawler import SiteCrawler
@@ -20,16 +21,21 @@ from webdir.sites.site import Site, SiteIndex
 from webdir.store.database import Store
 from webdir.store.records import Fetch, StoredRun
 
+MIN_OPEN_SITES_PER_HOST = 4
+"""Sites on one host share its requests, so more of them would only wait, in places that other hosts could use."""
+
 
 class Job:
-    def __init__(self, sites: list[Site], next_site: SiteSource, options: Options, crawler: Crawler) -> None:
-        """All `sites` are listed for publishing. `next_site` hands out those to crawl now."""
+    def __init__(self, sites: list[Site], source: SiteSource, options: Options, crawler: Crawler) -> None:
+        """All `sites` are listed for publishing. `source` hands out those to crawl now."""
         self.options = options
         self.finished_runs: list[StoredRun] = []
         self.sites_begun = self.pages = 0
         self.error: WebdirError | None = None
         """Why the job failed."""
-        self._next_site, self._crawler = next_site, crawler
+        self._source, self._crawler = source, crawler
+        self._waiting: dict[str, deque[Site]] = defaultdict(deque)
+        """By host, the sites that were taken from the source and have not begun."""
         self._has_taken_all = False
         self._open: dict[str, SiteCrawler] = {}
         self._in_pipelines: dict[str, dict[str, Fetch]] = defaultdict(dict)
@@ -37,6 +43,7 @@ class Job:
         self._index = SiteIndex(sites)
         self._store = Store(options.store, create=True)
         self._store.list_sites(map(self._with_limit, sites))
+        source.mark_queued(self._store)
 
     def _with_limit(self, site: Site) -> Site:
         return replace(site, max_pages=site.max_pages or self.options.max_pages)
@@ -46,11 +53,7 @@ class Job:
         self._crawler.stats.inc_value(f"webdir/{name}")
 
     def open_next_site(self) -> SiteCrawler | None:
-        while sum(not site.is_over for site in self._open.values()) < self.options.parallel_sites:
-            site = self._next_site()
-            self._has_taken_all = site is None
-            if site is None:
-                break
+        while site := self._next_site():
             if site.id not in self._open:  # a queue may hold it twice
                 self.sites_begun += 1
                 self.count("sites/begun")
@@ -58,21 +61,42 @@ class Job:
                 return self._open[site.id]
         return None
 
-    def take_in(self, site: SiteCrawler, visit: Visit, answer: Answer) -> Page | None:
-        """Returns the item, if it is one. A redirect, failure, duplicate or noindex page is stored at once."""
-        is_probe = visit is site.outage.probe
-        site.outage.record(answer.fetch)
-        if is_probe:
+    def _next_site(self) -> Site | None:
+        """A site to begin, if there is a free place and its host does not have its share of them."""
+        busy = Counter(_host(crawler.site) for crawler in self._open.values() if not crawler.is_over)
+        if busy.total() >= self.options.parallel_sites:
             return None
-        (fetch, page), is_item = site.advance(visit, answer)
-        self.count(f"fetches/{_result_name(fetch)}")
-        if not (is_item and page):
-            self._store.add(site.history.run, fetch, page)
-            return None
-        self._in_pipelines[page.site][page.url] = fetch
-        self.pages += 1
-        self.count("pages")
-        return page
+        share = max(MIN_OPEN_SITES_PER_HOST, self._crawler.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))
+        for host, waiting in self._waiting.items():
+            if waiting and busy[host] < share:
+                return waiting.popleft()
+        self._has_taken_all = False
+        while site := self._source.take():
+            if busy[_host(site)] < share:
+                return site
+            self._waiting[_host(site)].append(site)
+        self._has_taken_all = True
+        return None
+
+    def take_in(self, site: SiteCrawler, request: Visit | Probe, answer: Answer) -> list[Page]:
+        """Returns the items. A redirect, failure, duplicate or noindex page is stored at once."""
+        if isinstance(request, Probe):
+            self.count("probes")
+        in_pipelines = self._in_pipelines[site.site.id]
+        items: dict[str, Page] = {}
+        for fetch, page, is_item in site.receive(request, answer):
+            self.count(f"fetches/{_result_name(fetch)}")
+            if is_item and page:
+                in_pipelines[fetch.url], items[fetch.url] = fetch, page
+            else:
+                # An earlier answer for the URL may have turned out not to be the page.
+                in_pipelines.pop(fetch.url, None)
+                items.pop(fetch.url, None)
+                self._store.add(site.history.run, fetch, page)
+        for _ in items:
+            self.pages += 1
+            self.count("pages")
+        return list(items.values())
 
     def save(self, page: Page) -> None:
         if fetch := self._in_pipelines[page.site].pop(page.url, None):
@@ -93,7 +117,8 @@ class Job:
         self._in_pipelines.clear()
         for site in list(self._open.values()):
             self.finish_if_over(site)
-        return self._has_taken_all and not self._open
+        self._source.check_not_lost()
+        return self._has_taken_all and not self._open and not any(self._waiting.values())
 
     def cut_short(self, reason: str) -> WebdirError:
         remedy = "queue its sites again with --missing-from" if self.options.worker else "the same command resumes it"
@@ -104,6 +129,10 @@ class Job:
         with self._store:
             if not resumable:
                 self._store.save_runs(replace(run, closed=True) for run in self.finished_runs)
+
+
+def _host(site: Site) -> str:
+    return site.id.partition("/")[0]
 
 
 def _result_name(fetch: Fetch) -> str:

@@ -79,7 +79,7 @@ def _verdict(tally: Tally, limit: str) -> Verdict:
         return failure
     if limit:
         return Verdict("limit", "; ".join([f"the spider's limit was reached ({limit})", *tally.remarks()]))
-    return Verdict("complete", "; ".join(tally.remarks()))
+    return Verdict("partial" if tally.has_gaps else "complete", "; ".join(tally.remarks()))
 
 
 def sites_of(start_urls: Iterable[str]) -> list[Site]:

@@ -1,16 +1,24 @@
 """One site being crawled: where it may go, when it ends, and what came of it."""
 
-import re
+from collections import deque
+from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from webdir import urls
+from webdir.crawl.checks import Check, Probe
+from webdir.crawl.checks.false_pages import FalsePageDetector, Judgement
+from webdir.crawl.checks.outage import OutageDetector
+from webdir.crawl.checks.scope import check_scope, may_move_to
+from webdir.crawl.checks.sign_on import SignOnFollower
+from webdir.crawl.checks.sitemaps import read_sitemaps
 from webdir.crawl.frontier import Frontier, Visit
 from webdir.crawl.history import History
-from webdir.crawl.outage import OutageDetector
 from webdir.crawl.responses import Answer
-from webdir.crawl.tally import Tally, Verdict, verdict_of
+from webdir.crawl.tally import Tally, Verdict, remedy_for, verdict_of
+from webdir.helpers.messages import counted
 from webdir.page import FOLLOWED, Page
-from webdir.sites.site import Site, SiteIndex
+from webdir.sites.site import Site, SiteIndex, scope_of
 from webdir.store.database import Store
 from webdir.store.records import Fault, Fetch, now
 
@@ -20,82 +28,213 @@ MIN_FETCH_LIMIT = 1000
 MAX_TIMEOUTS = 50
 MAX_REDIRECTS = 10
 URLS_PER_FETCH = 10
-# A series that may be endless gets a share of the page limit.
-PAGES_PER_SERIES_PAGE = 10
-MIN_SERIES_LIMIT = 100
 
-_PORT = re.compile(r":\d+$")
+
+class Observation(NamedTuple):
+    """What to store for a URL, in place of anything that this run has stored for it."""
+
+    fetch: Fetch
+    page: Page | None
+    is_item: bool
+    """Whether the page is fresh, may be listed, and is no copy of another."""
 
 
 class SiteCrawler:
+    """Hands out requests and takes in their answers. It knows nothing of the network, so the caller makes them."""
+
     def __init__(self, site: Site, store: Store, index: SiteIndex) -> None:
         self.site, self._index = site, index
         self.history = History(site, store)
-        self.tally = Tally()
-        self.outage = OutageDetector()
         self.owns = lru_cache(maxsize=1 << 12)(self._owns)
+        self.sitemaps: dict[str, None] = {}
+        """Those that robots.txt names. The caller adds them as it learns of them."""
+        self._tally = Tally()
+        self._outage = OutageDetector()
+        self._sign_on = SignOnFollower(self.owns)
+        self._false_pages = FalsePageDetector(self.history)
         self._max_pages = site.max_pages or 0
         self._max_fetches = max(MIN_FETCH_LIMIT, self._max_pages * FETCHES_PER_PAGE)
-        max_series = max(MIN_SERIES_LIMIT, self._max_pages // PAGES_PER_SERIES_PAGE)
-        self._frontier = Frontier(_start_urls(site), site.max_depth, self._max_fetches * URLS_PER_FETCH, max_series)
+        max_urls = self._max_fetches * URLS_PER_FETCH
+        self._frontier = Frontier(_start_urls(site), site.max_depth, self._max_pages, max_urls)
+        self._tasks: deque[Check[None]] = deque()
+        """One for each answer to take in. While the first waits for a probe, the others wait for it."""
+        self._unsent_probe: Probe | None = None
+        self._observations: list[Observation] = []
+        self._observed: set[str] = set()
         self._redirects: dict[str, str] = {}
+        self._fetched_again: set[str] = set()
+        self._start_url = ""
+        """That of the first start page, after its redirects."""
         self._start_troubles: list[tuple[bool, Verdict]] = []
         """What stopped a start URL, after whether its server answered at all."""
+        self._scope_remark = ""
+        self._unread_sitemaps = 0
+        self._may_have_missed_pages = False
 
     def _owns(self, url: str) -> bool:
-        return (site := self._index.site_of(url)) is not None and site.id == self.site.id
+        site = self._index.site_of(url)
+        return site is not None and site.id == self.site.id
 
-    def next_visit(self, window: int) -> Visit | None:
-        """The next URL, if the limits allow one and fewer than `window` are under way."""
-        under_way = self._frontier.under_way
-        if under_way >= min(window, self._room) or not self._frontier.has_next():
-            return None
-        if self.outage.is_in_doubt:
-            return None if under_way else self.outage.next_probe()
-        return self._frontier.take()
+    # Requests and answers
+
+    def next_request(self, window: int) -> Visit | Probe | None:
+        """The next request, if the limits allow one and fewer than `window` are under way."""
+        if self._tasks:
+            probe, self._unsent_probe = self._unsent_probe, None
+            return probe
+        if self._frontier.under_way < min(window, self._room) and self._frontier.has_next():
+            return self._frontier.take()
+        return None
+
+    def receive(self, request: Visit | Probe, answer: Answer) -> list[Observation]:
+        """Take in an answer. What it shows may be returned only later, with the answer to a probe."""
+        if isinstance(request, Probe):
+            self._run_tasks(answer)
+        else:
+            self._add_task(self._take_in(request, answer))
+        if self._has_run_out() and self._room and self._frontier.awaits_unlinked:
+            self._add_task(self._read_sitemaps())
+        if self.is_over:
+            self._keep_pages_not_reached()
+        observations, self._observations = self._observations, []
+        return observations
+
+    def _add_task(self, task: Check[None]) -> None:
+        self._tasks.append(task)
+        if len(self._tasks) == 1:
+            self._run_tasks(None)
+
+    def _run_tasks(self, answer: Answer | None) -> None:
+        """Go on until a task needs a probe. `answer` is that to the last probe."""
+        while self._tasks:
+            try:
+                self._unsent_probe = self._tasks[0].send(answer) if answer else next(self._tasks[0])
+                return
+            except StopIteration:
+                self._tasks.popleft()
+                answer = None
+
+    def _has_run_out(self) -> bool:
+        return not self._tasks and not self._frontier.under_way and not (self._room and self._frontier.has_next())
 
     @property
     def is_over(self) -> bool:
-        return not self._frontier.under_way and not (self._room and self._frontier.has_next())
+        return self._has_run_out() and not (self._room and self._frontier.awaits_unlinked)
 
     @property
     def _room(self) -> int:
-        if self.outage.failure or self.tally.timeouts >= MAX_TIMEOUTS:
+        if self._outage.failure or self._tally.timeouts >= MAX_TIMEOUTS:
             return 0
-        return min(self._max_pages - self.tally.pages, self._max_fetches - self.tally.fetches)
+        return max(0, min(self._max_pages - self._tally.pages, self._max_fetches - self._tally.fetches))
 
-    def advance(self, visit: Visit, answer: Answer) -> tuple[Answer, bool]:
-        """Take in an answer. Returns what to store, and whether that is a new Page item."""
-        if answer.fetch.is_transient_failure:
+    # What an answer means
+
+    def _take_in(self, visit: Visit, answer: Answer) -> Check[None]:
+        answer = yield from self._sign_on.settle(answer, is_start=visit.depth == 0)
+        is_start_page = visit.depth == 0 and not _forwarded_start(visit, answer.page)
+        if is_start_page and answer.page and (yield from self._widens_scope(answer.page)):
+            self._frontier.fetch_again(visit, visit.url)  # its links were read as leading outside
+            return
+        judgement = yield from self._judge(visit, answer)
+        if judgement.error:
+            answer = _not_the_page(answer.fetch, judgement.error)
+            self._withdraw(judgement)
+        if judgement.is_site_wide:
+            self._outage.give_up(answer.fetch)
+        yield from self._outage.record(answer, is_lost_page=self._is_lost_page(answer))
+
+        if answer.fetch.is_unchecked:
             self._note_trouble(visit, answer.fetch, verdict_of(answer.fetch))
             answer = self.history.stand_in(answer.fetch) or answer
         fetch, page = answer
-        if target := fetch.location or (page and _forwarded_start(visit, page)):
+        if target := fetch.location or _forwarded_start(visit, page):
+            self._observe(fetch, page, is_redirect=True)
             self._redirected(visit, answer, target)
-            page = None
         elif page:
-            self._frontier.fetched(visit, self._wanted_links(page))
+            self._observe(fetch, page)
+            if not self._start_url:
+                self._start_url = visit.url
+                self._false_pages.begin_with(page)
+            self._frontier.fetched(visit, *self._wanted_links(page, is_copy=judgement.is_copy))
         else:
+            self._observe(fetch, None)
             self._failed(visit, fetch, verdict_of(fetch))
-        return answer, self.tally.add(fetch, page) and not fetch.is_transient_failure
+
+    def _widens_scope(self, page: Page) -> Check[bool]:
+        if self._start_url or page.url in self._fetched_again:
+            return False
+        additions, self._scope_remark = yield from check_scope(self.site, page, self._index)
+        if additions:
+            self._fetched_again.add(page.url)
+            self._widen(*additions)
+        return bool(additions)
+
+    def _widen(self, *folders: str) -> None:
+        self.site = replace(self.site, scope=(*self.site.scope, *folders))
+        self._index.add(self.site)
+        self.owns.cache_clear()
+
+    def _judge(self, visit: Visit, answer: Answer) -> Check[Judgement]:
+        if visit.depth > 0:
+            return (yield from self._false_pages.judge(answer, was_redirected=visit.redirects > 0))
+        if answer.page:
+            is_forwarding = bool(_forwarded_start(visit, answer.page))
+            return (yield from self._false_pages.judge_start(answer.page, is_forwarding=is_forwarding))
+        return Judgement()
+
+    def _withdraw(self, judgement: Judgement) -> None:
+        """Take back the answers that passed for pages until this one was found out."""
+        for fetch in judgement.earlier:
+            answer = _not_the_page(fetch, judgement.error)
+            if answer.fetch.is_unchecked:
+                answer = self.history.stand_in(answer.fetch) or answer
+                self._may_have_missed_pages = True
+            self._observe(*answer)
+
+    def _is_lost_page(self, answer: Answer) -> bool:
+        fetch, page = answer
+        is_gone = not self.owns(fetch.location) if fetch.location else fetch.is_broken
+        return not page and is_gone and self.history.had_page(fetch.url)
+
+    def _observe(self, fetch: Fetch, page: Page | None, *, is_redirect: bool = False) -> None:
+        is_listed = self._tally.add(fetch, None if is_redirect else page)
+        self._observed.add(urls.page_key(fetch.url))
+        self._observations.append(Observation(fetch, page, is_listed and not fetch.is_unchecked))
 
     def _redirected(self, visit: Visit, answer: Answer, target: str) -> None:
         fetch, page = answer
+        is_circle = self._leads_back(target, visit.url)
         if not self._may_follow(visit, target):
-            for_now = " (a temporary redirect)" if fetch.status in (302, 303, 307) else ""
+            for_now = " (a temporary redirect)" if fetch.is_temporary_redirect else ""
             self._failed(visit, fetch, Verdict("moved", f"moved to {target}{for_now}"))
-        elif visit.redirects >= MAX_REDIRECTS or self._leads_back(target, visit.url):
+        elif visit.redirects >= MAX_REDIRECTS or (is_circle and target in self._fetched_again):
             fetch.error = Fault.ENDLESS_REDIRECTS.worded()
             self._failed(visit, fetch, verdict_of(fetch))
+        elif is_circle:
+            # A cookie that was set on the way may end it, so a circle is gone round once more.
+            self._fetched_again.add(target)
+            self._frontier.fetch_again(visit, target)
         else:
             self._redirects[visit.url] = target
             # A splash page may forward to one language and link to the others.
-            self._frontier.fetched(visit, self._wanted_links(page) if page else [], target)
+            links, doubtful = self._wanted_links(page) if page else ([], [])
+            if visit.url in self._fetched_again and self._frontier.knows(target):
+                self._frontier.fetch_again(visit, target)
+            else:
+                self._frontier.fetched(visit, links, doubtful, target)
 
     def _leads_back(self, target: str, url: str) -> bool:
         while target != url and target in self._redirects:
             target = self._redirects[target]
         return target == url
+
+    def _may_follow(self, visit: Visit, target: str) -> bool:
+        """A start URL may lead elsewhere on its host, and the site then takes in the folder that it leads to."""
+        if visit.depth > 0:
+            return self._wants(target)
+        if self._index.site_of(target) is None and may_move_to(visit.url, target):
+            self._widen(scope_of(target))
+        return self.owns(target)
 
     def _failed(self, visit: Visit, fetch: Fetch, verdict: Verdict) -> None:
         self._frontier.failed(visit)
@@ -103,27 +242,57 @@ class SiteCrawler:
 
     def _note_trouble(self, visit: Visit, fetch: Fetch, verdict: Verdict) -> None:
         """Only a start URL speaks for the site, and an old redirect that stands in for it says nothing of today."""
-        if visit.depth == 0 and not (fetch.is_transient_failure and verdict.outcome == "moved"):
+        if visit.depth == 0 and not (fetch.is_unchecked and verdict.outcome == "moved"):
             self._start_troubles.append((fetch.status > 0, verdict))
 
-    def _wanted_links(self, page: Page) -> list[str]:
-        if page.nofollow:
-            return []
-        linked = {link.url.partition("#")[0]: None for link in page.links if link.kind in FOLLOWED}
-        return [url for url in linked if not self._frontier.knows(url) and self._wants(url)]
+    def _wanted_links(self, page: Page, *, is_copy: bool = False) -> tuple[list[str], list[str]]:
+        """The links to follow, and those to follow last.
+
+        A copy of another page has new links only where its URL has something in it that they inherit, such as a token.
+        """
+        ordinary: dict[str, None] = {}
+        doubtful: dict[str, None] = {}
+        for link in [] if page.nofollow else page.links:
+            if link.kind in FOLLOWED:
+                url = urls.without_fragment(link.url) if self.site.render else link.url.partition("#")[0]
+                (doubtful if is_copy or link.nofollow else ordinary)[url] = None
+        return self._new_and_wanted(ordinary), self._new_and_wanted(doubtful)
+
+    def _new_and_wanted(self, links: dict[str, None]) -> list[str]:
+        return [url for url in links if not self._frontier.knows(url) and self._wants(url)]
 
     def _wants(self, url: str) -> bool:
         return self.owns(url) and self.site.admits(url) and not urls.is_file(url)
 
-    def _may_follow(self, visit: Visit, target: str) -> bool:
-        """A start URL may lead anywhere on its host, and the site then takes in the folder that it leads to."""
-        if visit.depth > 0:
-            return self._wants(target)
-        if self._index.site_of(target) is None and _is_same_host(visit.url, target):
-            self.site = self.site.extended_to(target)
-            self._index.add(self.site)
-            self.owns.cache_clear()
-        return self.owns(target)
+    # What links do not reach
+
+    def _read_sitemaps(self) -> Check[None]:
+        pages: list[str] = []
+        # How many clicks from the start a page of a sitemap lies is not known.
+        if self._start_url and self.site.max_depth is None:
+
+            def is_new(url: str) -> bool:
+                return self._frontier.is_new_page(url) and self._wants(url)
+
+            pages, self._unread_sitemaps = yield from read_sitemaps(
+                self.site, self._start_url, self.sitemaps, is_new, self._max_fetches
+            )
+            self._may_have_missed_pages |= self._unread_sitemaps > 0
+        self._frontier.add_unlinked(pages)
+
+    def _keep_pages_not_reached(self) -> None:
+        """Where trouble kept the crawl from a part of the site, the last crawl's pages of that part stay."""
+        was_given_up = self._outage.failure or self._tally.timeouts >= MAX_TIMEOUTS
+        if not (was_given_up or self._may_have_missed_pages) or self._failure():
+            return
+        reached = set(self._observed)
+        for url in self.history.last_urls():
+            if urls.page_key(url) in reached or not self._wants(url) or self._tally.pages >= self._max_pages:
+                continue
+            if answer := self.history.stand_in(Fetch(url, 0, error=Fault.NOT_ASKED.worded())):
+                self._observe(*answer)
+
+    # The outcome
 
     def finish(self) -> None:
         run = self.history.run
@@ -133,26 +302,53 @@ class SiteCrawler:
 
     def _failure(self) -> Verdict | None:
         _, at_start = max(self._start_troubles, default=(False, Verdict("down", "no page")))
-        if failure := self.tally.failure(at_start):
+        if failure := self._tally.failure(at_start):
             return failure
-        if self.outage.failure:
-            return Verdict("down", f"stopped answering: {self.outage.failure.problem}")
-        return None
+        stop = self._outage.failure
+        if not stop or stop.is_refusal:  # what a site gave before it shut the crawler out still holds
+            return None
+        if stop.location:
+            return Verdict("moved", f"began to redirect its pages to {stop.location}")
+        outcome, note = verdict_of(stop)
+        return Verdict(outcome, note if outcome == "unchecked" else f"stopped answering: {note}")
 
     def _success(self) -> Verdict:
-        is_cut_short = self._frontier.has_next()
-        notes = [f"limit of {self._limit_reached()} reached"] if is_cut_short else []
-        notes += sorted({f"a start URL {note}" for _, (outcome, note) in self._start_troubles if outcome == "moved"})
-        if self._frontier.cut_off:
-            notes.append(f"a series was cut off: /{min(self._frontier.cut_off)}")
+        stop = self._outage.failure
+        is_at_limit = not stop and self._tally.timeouts < MAX_TIMEOUTS and self._frontier.has_more()
+        limit = [f"limit of {self._limit()} reached"] if is_at_limit else []
+        gaps = self._gaps()
         if self._frontier.overflow:
-            self.tally.skipped["URLs per site"] = self._frontier.overflow
-        return Verdict("limit" if is_cut_short else "complete", "; ".join(notes + self.tally.remarks()))
+            self._tally.skipped["URLs per site"] = self._frontier.overflow
+        note = "; ".join([*limit, *gaps, *self._remarks(), *self._tally.remarks(with_remedy=not stop)])
+        if is_at_limit:
+            return Verdict("limit", note)
+        return Verdict("partial" if gaps or self._tally.has_gaps else "complete", note)
 
-    def _limit_reached(self) -> str:
-        if self.tally.pages >= self._max_pages:
-            return f"{self._max_pages:,} pages"
-        return f"{MAX_TIMEOUTS} timeouts" if self.tally.timeouts >= MAX_TIMEOUTS else f"{self._max_fetches:,} requests"
+    def _gaps(self) -> list[str]:
+        """Why parts of the site were not reached."""
+        gaps: list[str] = []
+        if stop := self._outage.failure:
+            gaps += filter(None, [f"stopped giving pages: {stop.problem}", remedy_for(stop)])
+        elif self._tally.timeouts >= MAX_TIMEOUTS and self._frontier.has_more():
+            gaps.append(f"given up after {MAX_TIMEOUTS} timeouts")
+        if self._scope_remark and self._tally.pages <= len(self.site.start):
+            gaps.append(self._scope_remark)
+        if self._unread_sitemaps:
+            gaps.append(f"{counted(self._unread_sitemaps, 'sitemap')} could not be read")
+        return gaps
+
+    def _remarks(self) -> list[str]:
+        moves = {verdict.note for _, verdict in self._start_troubles if verdict.outcome == "moved"}
+        remarks = [f"a start URL {move}" for move in sorted(moves)]
+        if self._false_pages.remark:
+            remarks.append(self._false_pages.remark)
+        if self._frontier.cut_off:
+            remarks.append(f"a series was cut off: /{min(self._frontier.cut_off)}")
+        return remarks
+
+    def _limit(self) -> str:
+        is_at_page_limit = self._tally.pages >= self._max_pages
+        return f"{self._max_pages:,} pages" if is_at_page_limit else f"{self._max_fetches:,} requests"
 
 
 def _start_urls(site: Site) -> list[str]:
@@ -161,13 +357,12 @@ def _start_urls(site: Site) -> list[str]:
     return [*site.start, *folders]
 
 
-def _forwarded_start(visit: Visit, page: Page) -> str | None:
+def _forwarded_start(visit: Visit, page: Page | None) -> str | None:
     """A start page that only sends visitors on is a redirect like any other."""
-    target = page.forwards_to() if visit.depth == 0 else None
+    target = page.forwards_to() if page and visit.depth == 0 else None
     return target if target and urls.page_key(target) != urls.page_key(visit.url) else None
 
 
-def _is_same_host(url: str, target: str) -> bool:
-    host, other = (urls.location(address).partition("/")[0] for address in (url, target))
-    is_upgrade = url.startswith("http:") and target.startswith("https:")
-    return host == other or (is_upgrade and _PORT.sub("", host) == _PORT.sub("", other))
+def _not_the_page(fetch: Fetch, error: str) -> Answer:
+    # After a 304, it is the stored page that has turned out to be false.
+    return Answer(Fetch(fetch.url, 200 if fetch.status == 304 else fetch.status, error=error))

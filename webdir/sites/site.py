@@ -1,8 +1,8 @@
 """What a site is, and which site a URL belongs to."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from webdir import urls
@@ -14,7 +14,10 @@ _CLIMBS = re.compile(r"[/\\]\.\.(?:[/\\;]|$)")
 class Site:
     start: tuple[str, ...]
     scope: tuple[str, ...]
-    """Prefixes of a host and a path, as `urls.location` spells them, each with its final slash."""
+    """Prefixes of a host and a path, as `urls.location` spells them, each with its final slash.
+
+    `*.example.org/` stands for `example.org/` and for every host beneath it.
+    """
     name: str = ""
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
@@ -38,7 +41,8 @@ class Site:
 
     def covers(self, url: str) -> bool:
         place = urls.location(url) + "/"
-        return place.startswith(self.scope) and not _CLIMBS.search(place)
+        is_inside = place.startswith(self.scope) or any(wide.startswith(self.scope) for wide in _with_wildcards(place))
+        return is_inside and not _CLIMBS.search(place)
 
     def admits(self, url: str) -> bool:
         """Whether the include and exclude patterns let the URL in, as it is sent or as people read it."""
@@ -51,9 +55,16 @@ class Site:
 
         return (not self.include or matches(self.include)) and not matches(self.exclude)
 
-    def extended_to(self, url: str) -> "Site":
-        """The site with the folder of `url` added, for a start URL that redirects there."""
-        return self if self.covers(url) else replace(self, scope=(*self.scope, scope_of(url)))
+
+def _with_wildcards(place: str) -> Iterator[str]:
+    """
+    >>> list(_with_wildcards("a.example.org/x"))
+    ['*.a.example.org/x', '*.example.org/x']
+    """
+    host, slash, path = place.partition("/")
+    while "." in host:
+        yield f"*.{host}{slash}{path}"
+        host = host.partition(".")[2]
 
 
 def scope_of(url: str) -> str:
@@ -66,16 +77,27 @@ class SiteIndex:
 
     def __init__(self, sites: Iterable[Site]) -> None:
         self._by_prefix: dict[str, Site] = {}
+        self._has_wildcards = False
         for site in sites:
             self.add(site)
 
     def add(self, site: Site) -> None:
         self._by_prefix.update(dict.fromkeys(site.scope, site))
+        self._has_wildcards |= any(prefix.startswith("*.") for prefix in site.scope)
 
     def site_of(self, url: str) -> Site | None:
         place = urls.location(url)
+        site = self._innermost(place)
+        if not site and self._has_wildcards:
+            site = next(filter(None, map(self._innermost, _with_wildcards(place))), None)
+        return site if site and site.covers(url) else None
+
+    def _innermost(self, place: str) -> Site | None:
         while place:
             if site := self._by_prefix.get(f"{place}/"):
-                return site if site.covers(url) else None
+                return site
             place = place.rpartition("/")[0]
         return None
+
+    def has_site_under(self, folder: str, *, besides: Site) -> bool:
+        return any(prefix.startswith(folder) and site.id != besides.id for prefix, site in self._by_prefix.items())

@@ -9,7 +9,12 @@ from typing import Literal
 from webdir.page import Page
 from webdir.sites.site import Site
 
-Outcome = Literal["complete", "limit", "down", "blocked", "moved"]
+Outcome = Literal["complete", "limit", "partial", "down", "blocked", "moved", "unchecked", "queued"]
+"""`partial`: it has gaps that no limit explains. `unchecked`: a fault of our own machine kept us from the site.
+`queued`: no crawl, but a worker's mark that the site was queued."""
+
+# 202 is how some firewalls send a challenge.
+_REFUSING_STATUSES = (202, 401, 402, 403, 405, 406, 418, 423, 451)
 
 
 class Fault(Enum):
@@ -31,6 +36,13 @@ class Fault(Enum):
     OUR_MACHINE = "this machine"
     """It ran out of descriptors or memory, or has no network. That says nothing of the site."""
     NOT_ARCHIVED = "not in the archive"
+    NOT_ASKED = "not reached in this crawl"
+    ERROR_PAGE = "an error page"
+    """The site says, with a status that means success, that it has no such page."""
+    HOLDING_PAGE = "a holding page"
+    BOT_WALL = "blocked by a check for bots"
+    ONE_ANSWER = "blocked or out of service, with one answer for many pages"
+    SIGN_IN = "asks visitors to sign in"
     OTHER = ""
 
     @classmethod
@@ -59,7 +71,7 @@ class Fetch:
     content_hash: str = ""
     error: str = ""
     page: int | None = None
-    """The id of the stored page. After a transient failure it keeps the last crawl's page, and its time."""
+    """The id of the stored page. A fetch that `is_unchecked` keeps the last crawl's page, and its time."""
 
     @property
     def fault(self) -> Fault | None:
@@ -78,7 +90,7 @@ class Fetch:
     @property
     def is_broken(self) -> bool:
         """Whether a link to this URL would fail a visitor too."""
-        if self.fault in (Fault.ROBOTS, Fault.NOT_HTML, Fault.NOT_ARCHIVED):
+        if self.fault in (Fault.ROBOTS, Fault.NOT_HTML, Fault.NOT_ARCHIVED, Fault.NOT_ASKED):
             return False
         return self.status == 0 or self.status >= 400 or self.fault is not None
 
@@ -88,6 +100,25 @@ class Fetch:
         if self.status == 0:
             return self.fault not in (Fault.ROBOTS, Fault.PAST_LIMIT)
         return self.status in (408, 429) or self.status >= 500
+
+    @property
+    def is_denial(self) -> bool:
+        """Whether it was answered as a page for members only would be."""
+        return self.status in _REFUSING_STATUSES or self.fault is Fault.SIGN_IN
+
+    @property
+    def is_refusal(self) -> bool:
+        """Whether the site answered, but would not show the page."""
+        return self.is_denial or self.fault in (Fault.BOT_WALL, Fault.HOLDING_PAGE, Fault.ONE_ANSWER)
+
+    @property
+    def is_unchecked(self) -> bool:
+        """Whether it left open if the page is still there."""
+        return self.is_transient_failure or self.is_refusal or self.fault is Fault.NOT_ARCHIVED
+
+    @property
+    def is_temporary_redirect(self) -> bool:
+        return bool(self.location) and self.status in (302, 303, 307)
 
 
 @dataclass(slots=True)
@@ -103,8 +134,8 @@ class StoredRun:
 
     @property
     def is_good(self) -> bool:
-        """Whether the site answered and the crawl went on to its end or its limit."""
-        return self.outcome in ("complete", "limit")
+        """Whether it gave pages that can be published."""
+        return self.outcome in ("complete", "limit", "partial")
 
 
 @dataclass(slots=True)

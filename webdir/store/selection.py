@@ -1,24 +1,42 @@
 """Which run of each site a build reads."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from webdir.sites.site import Site
 from webdir.store.database import Store
 from webdir.store.records import StoredRun, StoredSite
 
 MIN_SHARE_OF_PAGES = 0.5
-"""A run with less than this share of the last one's pages more likely met a broken site than a smaller one."""
+"""A run with less than this share of the published pages more likely met a broken site than a smaller one."""
+
+
+class Published(NamedTuple):
+    """What the published directory says of a site."""
+
+    crawled: str
+    """A day, as YYYY-MM-DD."""
+    pages: int
+
+
+class _GoodRun(NamedTuple):
+    run: StoredRun
+    store: Store
+    pages: int
 
 
 def read_sites(
-    paths: Sequence[Path | str], accepted: Callable[[Site], Sequence[str]] = lambda site: ()
+    paths: Sequence[Path | str],
+    accepted: Callable[[Site], Sequence[str]] = lambda site: (),
+    published: Mapping[str, Published] | None = None,
 ) -> Iterator[StoredSite]:
     """Each listed site with its newest good run in any of the stores, one site at a time, in the order of their ids.
 
     `accepted` gives the moments up to which the editor has accepted a site's runs, however few pages they found.
+    `published` goes by site id. A run is measured against the published one or, without that, against the one before.
     """
     with ExitStack() as stack:
         stores = [stack.enter_context(Store(path)) for path in paths]
@@ -27,41 +45,83 @@ def read_sites(
             for site in store.listed_sites():
                 listings.setdefault(site.id, {})[store] = site
         for site_id, listed in sorted(listings.items()):
-            runs = [(run, store) for store in stores for run in store.runs(site_id)]
-            runs.sort(key=lambda pair: (pair[0].started, pair[0].id))
+            runs = runs_in(stores, site_id)
             # As the store with its newest run lists it, if that store still does.
             by_recency = [store for _, store in reversed(runs) if store in listed]
             site = listed[by_recency[0] if by_recency else next(iter(listed))]
-            yield _read(site, runs, accepted(site))
+            yield _read(site, runs, accepted(site), (published or {}).get(site_id))
 
 
-def _read(site: Site, runs: list[tuple[StoredRun, Store]], accepted: Sequence[str]) -> StoredSite:
-    """The runs come oldest first, so a site that stays broken is still measured against its last good one."""
-    crawl = StoredSite(site)
-    source, kept = None, 0
-    for run, store in runs:
-        crawl.latest = run
-        if not run.is_good:
-            continue
-        pages = store.page_count(run)
-        is_expected = crawl.run is None or _reach(run.site) != _reach(crawl.run.site)
-        is_accepted = any(run.started[: len(moment)] <= moment for moment in accepted)
-        if pages >= kept * MIN_SHARE_OF_PAGES or is_expected or is_accepted:
-            crawl.run, source, kept = run, store, pages
+def runs_in(stores: Sequence[Store], site_id: str) -> list[tuple[StoredRun, Store]]:
+    """The site's runs, oldest first. A mark that it was queued counts only until some worker has crawled it."""
+    runs = [(run, store) for store in stores for run in store.runs(site_id)]
+    last_end = max((run.finished or run.started for run, _ in runs if run.outcome != "queued"), default="")
+    runs = [(run, store) for run, store in runs if run.outcome != "queued" or run.started > last_end]
+    return sorted(runs, key=lambda pair: (pair[0].started, pair[0].id))
+
+
+def _read(
+    site: Site, runs: list[tuple[StoredRun, Store]], accepted: Sequence[str], published: Published | None
+) -> StoredSite:
+    crawl = StoredSite(site, latest=runs[-1][0] if runs else None)
+    good = [_GoodRun(run, store, store.page_count(run)) for run, store in runs if run.is_good]
+    if not good:
+        return crawl
+
+    published_run = _published_run(good, published) if published else None
+    chosen = standard = published_run or good[0]
+    for candidate in good[good.index(standard) + 1 :]:
+        is_accepted = any(candidate.run.started[: len(moment)] <= moment for moment in accepted)
+        if is_accepted or _was_narrowed(candidate, standard):
+            chosen = standard = candidate
+        elif _is_large_enough(candidate, standard):
+            chosen = candidate
+            standard = standard if published_run else candidate
         else:
-            crawl.latest = replace(run, note=f"its last crawl found only {pages} of {kept} pages")
-    if crawl.run and source:
-        crawl.store = source.path
-        crawl.fetches = source.fetches(crawl.run)
-        crawl.pages = source.pages(crawl.fetches)
+            chosen = standard
+
+    newest = good[-1]
+    if chosen is not newest and crawl.latest is newest.run:
+        found = f"its last crawl found only {newest.pages} of {chosen.pages} pages"
+        crawl.latest = replace(newest.run, note=f"{found} ({newest.run.note})" if newest.run.note else found)
+    crawl.run, crawl.store = chosen.run, chosen.store.path
+    crawl.fetches = chosen.store.fetches(chosen.run)
+    crawl.pages = chosen.store.pages(crawl.fetches)
     return crawl
+
+
+def _published_run(good: list[_GoodRun], published: Published) -> _GoodRun | None:
+    """The output names no run, so that equal crawls give equal bytes. Its day and its count of pages identify one."""
+    # The build joins some pages and lists no noindex ones, so a run may have more pages than were published.
+    fitting = [run for run in good if run.run.started[:10] >= published.crawled and run.pages >= published.pages]
+    return min(reversed(fitting), key=lambda run: (run.run.started[:10], run.pages), default=None)
+
+
+def _is_large_enough(candidate: _GoodRun, standard: _GoodRun) -> bool:
+    # A run with gaps fills them from the run before it, but only from its own store.
+    if candidate.run.outcome == "partial" and candidate.store is not standard.store:
+        return candidate.pages >= standard.pages
+    expected = min(standard.pages, candidate.run.site.max_pages or standard.pages)
+    return candidate.pages >= expected * MIN_SHARE_OF_PAGES
+
+
+def _was_narrowed(candidate: _GoodRun, standard: _GoodRun) -> bool:
+    """Whether the editor has since changed the site's entry in a way that explains its size."""
+    new, old = candidate.run.site, standard.run.site
+    if new.max_depth is not None and (old.max_depth is None or new.max_depth < old.max_depth):
+        return True
+    changes = (
+        set(old.start) - set(new.start),
+        set(old.scope) - set(new.scope),
+        new.include and new.include != old.include,
+        set(new.exclude) - set(old.exclude),
+        set(new.ignore) - set(old.ignore),
+        old.render and not new.render,
+        new.language != old.language,
+    )
+    return any(changes) and candidate.pages > 1  # a lone page is what a holding page gives
 
 
 def is_held_back(crawl: StoredSite) -> bool:
     """Whether the site's newest run went well, but found too few pages to be published."""
     return bool(crawl.latest and crawl.latest.is_good and crawl.latest is not crawl.run)
-
-
-def _reach(site: Site) -> Site:
-    """The settings by which an editor makes a site smaller on purpose."""
-    return replace(site, name="")

@@ -9,6 +9,8 @@ from webdir.publish.report.findings import Chapter, Finding, Review
 
 _ADVICE: dict[str | None, str] = {
     None: "Crawl it again.",
+    "queued": "Queue it again with `webdir queue --missing-from`.",
+    "unchecked": "The fault is this machine's, not the site's. Crawl it again.",
     "down": "Crawl it again later, or take it off the list.",
     "blocked": "Ask its owner to let the crawler in, or take it off the list.",
     "moved": "Put its new address on the list.",
@@ -31,11 +33,11 @@ def _troubles(summary: SiteSummary) -> Iterator[tuple[str, dict[str, str]]]:
         accept = lines("site", id=site.id, accept=latest.started)
         yield f"Held back: {site.note}. {state}", {"Accept the smaller site": accept}
     elif site.note:
-        yield f"Not crawled whole: {site.note}. {state} {_ADVICE.get(latest.outcome if latest else None, '')}", {}
+        opening = "May not be whole" if site.status == "complete" else "Not crawled whole"
+        advice = _ADVICE.get(latest.outcome if latest else None, "")
+        yield " ".join(filter(None, [f"{opening}: {site.note}.", state, advice])), {}
     if health.forbidden:
         yield f"Linked pages that its robots.txt forbids: {health.forbidden:,}.", {}
-    if health.needs_scripts and not summary.site.render:
-        yield "It seems to need JavaScript. Try render = true for it in the site list.", {}
 
 
 def broken_links(review: Review) -> Chapter:

@@ -1,0 +1,156 @@
+"""Pages that links do not reach, or that a trap would crowd out."""
+
+import gzip
+import itertools
+from hashlib import sha256
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests.crawl.offline import NOT_FOUND, SECTIONS, START, page
+from tests.support import Reply, redirect
+from webdir.crawl import tally
+
+SCRIPT = '<script src="/menu.js"></script>'
+TOPICS = ["dunes", "tides", "ports", "waves", "silt", "reefs", "dykes", "storms", "salt", "kelp", "ice", "sand"]
+
+
+def sitemap(*paths, kind="urlset", entry="url"):
+    entries = "".join(f"<{entry}><loc> {path if '//' in path else START + path} </loc></{entry}>" for path in paths)
+    return f'\n<?xml version="1.0"?><{kind} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{entries}</{kind}>'
+
+
+SITEMAPS = {
+    "at the usual place": ((), {"/sitemap.xml": sitemap("hidden", "venue", "http://b.test/x", "paper.pdf")}),
+    "named in robots.txt": (("/maps/a",), {"/maps/a": sitemap("hidden")}),
+    "as text": ((f"{START}a.txt",), {"/a.txt": f"\ufeff{START}hidden\r\n"}),
+    "moved": ((), {"/sitemap.xml": redirect("/new.xml"), "/new.xml": sitemap("hidden")}),
+    "packed, in an index that lists itself": (
+        (f"{START}index.xml", "http://b.test/sitemap.xml"),
+        {
+            "/index.xml": sitemap("index.xml", "one.xml.gz", "gone.xml", kind="sitemapindex", entry="sitemap"),
+            "/one.xml.gz": Reply(gzip.compress(sitemap("hidden").encode())),
+        },
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", SITEMAPS)
+def test_a_sitemap_gives_the_pages_that_links_do_not_reach(offline, kind):
+    offline.sitemaps, routes = SITEMAPS[kind]
+    offline.routes |= routes | {"/hidden": page("Hidden")}
+    offline.crawl()
+    assert (offline.titles, offline.note) == (["Hidden", "Home", "Program", "Sponsors", "Venue"], "")
+    assert len(offline.asked) == len(set(offline.asked))
+    assert not [url for url in offline.asked if "b.test" in url or url.endswith(".pdf")]
+
+
+def test_linked_pages_come_before_those_of_a_sitemap(offline):
+    offline.routes |= {"/sitemap.xml": sitemap("x", "y"), "/x": page("X"), "/y": page("Y")}
+    offline.routes |= {"/venue": page("Venue", "/deep"), "/deep": page("Deep")}
+    assert offline.crawl(max_pages=6).titles == ["Deep", "Home", "Program", "Sponsors", "Venue", "X"]
+    assert offline.note == "limit of 6 pages reached"
+
+
+@pytest.mark.parametrize("trouble", [Reply(status=503), Reply(b"\x1f\x8b damaged")])
+def test_a_sitemap_that_cannot_be_read_is_a_gap_and_its_pages_stay(offline, trouble):
+    offline.sitemaps = ["/sitemap.xml"]
+    offline.routes |= {"/sitemap.xml": sitemap("hidden"), "/hidden": page("Hidden")}
+    offline.crawl()
+    offline.routes["/sitemap.xml"] = trouble
+    assert "Hidden" in offline.crawl().titles
+    assert (offline.outcome, offline.note.partition(";")[0]) == ("partial", "1 sitemap could not be read")
+
+
+@pytest.mark.parametrize(
+    ("rest", "has_hint"),
+    [
+        ("", True),
+        ('<footer><a href="/venue">a</a><a href="/program">b</a><a href="/sponsors">c</a></footer>', True),
+        ('<a href="#main">Skip</a><div><a href="/venue">Privacy</a></div>', True),
+        ("".join(f'<a href="/{name}">{name}</a>' for name in SECTIONS), False),
+        ("".join(f'<a href="#{name}">{name}</a>' for name in SECTIONS), False),
+    ],
+)
+def test_a_few_plain_links_do_not_hide_that_a_script_makes_the_menu(offline, rest, has_hint):
+    offline.routes = {f"/{name}": page(name, menu=()) for name in SECTIONS}
+    offline.routes["/"] = page("Home", menu=(), head=SCRIPT, body=rest)
+    assert ("render = true" in offline.crawl().note) == has_hint
+    assert "render" not in offline.crawl(render=True).note
+
+
+def test_an_empty_shell_is_not_complete(offline):
+    offline.routes, offline.fallback = {}, f"<title>App</title>{SCRIPT}<div id=app></div>"
+    assert offline.crawl().status == "limit"
+    assert "render = true" in offline.note
+
+
+def made_up_names(url, count):
+    digests = (sha256(f"{url}{n}".encode()).digest() for n in range(count))
+    return ["".join(chr(ord("a") + byte % 26) for byte in digest[:8]) for digest in digests]
+
+
+def filters(url, mark=""):
+    joint = "&" if "?" in url else "?"
+    return page(url, *(f'<a {mark} href="{url}{joint}{topic}=on">x</a>' for topic in TOPICS if topic not in url))
+
+
+TRAPS = {
+    "nofollow filters": lambda url: filters(url, 'rel="nofollow"'),
+    "filters in the query": filters,
+    "filters in the path": lambda url: page(url, *(f"{url}/{topic}" for topic in TOPICS if topic not in url)),
+    "a maze": lambda url: page(url, *(f"/trap/{name}" for name in made_up_names(url, 4))),
+    "a chain of names": lambda url: page(url, *(f"/trap/{name}" for name in made_up_names(url, 1))),
+    "a chain beside the start page": lambda url: page(url, *(f"/trap-{name}" for name in made_up_names(url, 1))),
+    "tokens": lambda url: page("Same", *(f"/trap{name}/x" for name in made_up_names(url, 5))),
+}
+
+
+def with_trap(offline, trap):
+    """The page "Far" lies seven clicks in, past many levels of the trap."""
+    way = ["/venue", *(f"/{name}/" for name in ("one", "two", "three", "four", "five")), "/far"]
+    offline.routes |= {here: page(here, there) for here, there in itertools.pairwise(way)}
+    offline.routes |= {"/far": page("Far"), "/": page("Home", "/trap")}
+    offline.fallback = lambda url: trap(url) if urlsplit(url).path.startswith("/trap") else NOT_FOUND
+    return offline.crawl()
+
+
+@pytest.mark.parametrize("kind", TRAPS)
+def test_no_trap_fills_the_limit(offline, kind):
+    assert "Far" in with_trap(offline, TRAPS[kind]).titles
+    assert len(offline.site.pages) < 150
+    assert offline.note.startswith("a series was cut off")
+
+
+def test_a_trap_too_wide_to_tell_from_a_large_section_still_waits_for_the_rest(offline):
+    assert "Far" in with_trap(offline, lambda url: page(url, *(f"/trap/{n}" for n in made_up_names(url, 30)))).titles
+
+
+def test_nofollow_links_wait_unless_a_plain_link_has_the_same_target(offline):
+    offline.routes |= {
+        "/": page("Home", '<a rel="nofollow" href="/last">x</a>', '<a rel="nofollow" href="/both">x</a>'),
+        "/venue": page("Venue", "/both"),
+        "/both": page("Both", "/deep"),
+        "/deep": page("Deep"),
+        "/last": page("Last"),
+    }
+    pages = [url.removeprefix(START) for url in offline.crawl().asked if "sitemap" not in url]
+    assert pages[-3:] == ["both", "deep", "last"]
+
+
+def test_a_large_section_is_crawled_whole(offline):
+    talks = [f"/talks/{name}" for name in made_up_names("", 180)]
+    offline.routes |= {path: page(path) for path in talks} | {"/program": page("Program", *talks)}
+    assert (len(offline.crawl().titles), offline.note) == (184, "")
+
+
+def test_a_site_has_a_limit_on_links_that_a_repeated_menu_does_not_use_up(offline, monkeypatch):
+    monkeypatch.setattr(tally, "MAX_LINKS_PER_SITE", 1000)
+    menu = [f"http://b.test/{n}" for n in range(600)]
+    offline.routes = {path: page(path, *menu) for path in offline.routes}
+    assert offline.crawl().note == ""
+
+    offline.routes = {path: page(path, *(url + path for url in menu)) for path in offline.routes}
+    offline.crawl()
+    assert sorted(len(found.links) for found in offline.site.pages) == [200, 200, 200, 603]
+    assert (offline.status, offline.note) == ("limit", "skipped past limits: links per site 1,209")
