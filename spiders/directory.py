@@ -23,7 +23,7 @@ from webdir.crawl.responses import Answer
 from webdir.crawl.site_crawler import SiteCrawler
 from webdir.crawl.site_sources import check_store_has_the_rest, site_source
 from webdir.errors import WebdirError
-from webdir.options import Options
+from webdir.options import Options, project_file
 from webdir.page import Page
 from webdir.sites.lists import read_site_list
 from webdir.sites.site import Site
@@ -61,6 +61,7 @@ class DirectorySpider(Spider):
         """Checks all that the user gave, before anything is fetched or any feed is overwritten."""
         shorten_refusals()
         spider, settings = super().from_crawler(crawler, *args, **kwargs), crawler.settings
+        settings.setdict(project_file.project_settings(), priority=project_file.PRIORITY)
         # Not in update_settings: `scrapy crawl` copies the project's component lists over what is set there.
         apply_defaults(settings)
         check_arguments(spider, kwargs)
@@ -152,7 +153,7 @@ def _answer(pending: _Pending, result: Response | Failure) -> Answer:
 
 def _listed_sites(options: Options, settings: BaseSettings) -> list[Site]:
     if not options.sites:
-        raise WebdirError("name the sites to crawl: -a sites=FILE, or -a sites=URL,URL")
+        raise WebdirError("name the sites to crawl: `webdir crawl FILE`, `-a sites=FILE`, or `sites` in webdir.toml")
     depth = settings.getint("DEPTH_LIMIT") or None
     return [
         replace(site, max_depth=depth) if site.max_depth is None else site for site in read_site_list(options.sites)
