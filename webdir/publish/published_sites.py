@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from webdir.publish.report.changes import read_published
+from webdir.publish.folder_state import read_published
 from webdir.store.selection import Published
 
 
