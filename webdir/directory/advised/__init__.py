@@ -114,6 +114,8 @@ def _wanted_by_editor(curation: Curation, advice: Advice) -> set[str]:
     references = [rule.parent for rule in curation.folders if rule.parent]
     for rule in curation.pages:
         references += [*rule.pin, *rule.cross_list]
+    for link in curation.links:
+        references += link.folders
     wanted = set(map(bare, references))
     for folder in advice.folders:
         wanted -= {bare(folder.id), bare(folder.name)}

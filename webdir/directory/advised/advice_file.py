@@ -1,7 +1,7 @@
 """The advice file: what a language model said of the sites, as `webdir advise` writes it and a build reads it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -45,12 +45,29 @@ class AdvisedSite:
     """For each page that the model has judged, a digest of its address and one of its names."""
 
 
+@dataclass(frozen=True, slots=True)
+class AdvisedAnswer:
+    value: str = ""
+    """Empty where the model found that the site does not say."""
+    quote: str = ""
+    url: str = ""
+    model: str = ""
+    crawled: str = ""
+    """The day of the latest crawl whose passages were the ones that the model saw."""
+    asked: str = ""
+    """A digest of the question's wording and type."""
+    seen: str = ""
+    """A digest of those passages."""
+
+
 @dataclass(slots=True)
 class Advice:
     folders: list[AdvisedFolder] = field(default_factory=list)
     sites: dict[str, AdvisedSite] = field(default_factory=dict)
     waiting: set[str] = field(default_factory=set)
     """The sites that were to be filed, but for which there is no usable reply yet."""
+    answers: dict[tuple[str, str], AdvisedAnswer] = field(default_factory=dict)
+    """By the ids of a question and a site."""
 
 
 def read_advice(path: Path) -> Advice:
@@ -58,7 +75,7 @@ def read_advice(path: Path) -> Advice:
     if "format" not in document:
         raise WebdirError(f"{path} is not an advice file, which begins with format = {FORMAT}")
     check_format(document["format"], FORMAT, path)
-    check_keys(document, ("format", "waiting", "folder", "site"), str(path))
+    check_keys(document, ("format", "waiting", "folder", "site", "answer"), str(path))
     advice = Advice(waiting=set(strings(document, "waiting", str(path))))
     for where, table in _tables(document, "folder", str(path)):
         advice.folders.append(_folder(table, where))
@@ -71,6 +88,11 @@ def read_advice(path: Path) -> Advice:
         if not site_id or site_id in advice.sites:
             raise WebdirError(f"{where}: each site needs an id of its own")
         advice.sites[site_id] = _site(table, ids, where)
+    for where, table in _tables(document, "answer", str(path)):
+        keys = [one.name for one in fields(AdvisedAnswer)]
+        check_keys(table, ("question", "site", *keys), where)
+        place = _text(table, "question", where), _text(table, "site", where)
+        advice.answers[place] = AdvisedAnswer(*(_text(table, key, where) for key in keys))
     return advice
 
 
@@ -147,6 +169,9 @@ def advice_text(advice: Advice) -> str:
         filed = {f"pages.{id_}": list(urls) for id_, urls in site.pages.items()}
         seen = " ".join(f"{address}:{names}" for address, names in sorted(site.seen.items()))
         blocks.append("[[site]]\n" + _lines(id=site_id, model=site.model, **filed, tree=site.tree, seen=seen))
+    for question, site_id in sorted(advice.answers):
+        answer = asdict(advice.answers[question, site_id])
+        blocks.append("[[answer]]\n" + _lines(question=question, site=site_id, **answer))
     return "\n".join(blocks)
 
 
