@@ -24,6 +24,7 @@ from webdir.analysis.page_reader import PageReader
 from webdir.build import draft_folders, read_inputs, summarise_sites
 from webdir.directory.advised.advice_file import Advice, AdvisedSite, advice_text, read_advice
 from webdir.directory.advised.site_index import SiteIndex
+from webdir.directory.curation import curate
 from webdir.directory.curation.targets import RuleTargets
 from webdir.directory.folder_ids import digest
 from webdir.errors import WebdirError
@@ -60,19 +61,11 @@ class Consultation:
         # Only the purpose method finds a site's sections. A dry run would let a forgotten curation file pass.
         inputs = read_inputs(replace(options, advice=None, method="purpose", dry_run=False))
         sites = summarise_sites(stores, inputs)
-        self._draft, _ = inputs.ledger.identified(draft_folders(sites, inputs))
+        self._draft, ledger = inputs.ledger.identified(draft_folders(sites, inputs))
+        curated = curate(self._draft, inputs.curation, RuleTargets(sites), ledger)
         self._indexes = {site.id: SiteIndex(site) for site in sites}
-        targets = RuleTargets(sites)
-        excluded: dict[str, bool] = {}
-        for rule in inputs.curation.pages:
-            for address in rule.url if rule.exclude is not None else ():
-                excluded |= dict.fromkeys(targets.find(address), bool(rule.exclude))
-
-        def is_excluded(url: str) -> bool:
-            return any(excluded.get(targets.key(one)) for one in (url, url.partition("#")[0]))
-
         with PageReader() as reader:
-            lines = [site_lines(site, reader, is_excluded) for site in sites if site.pages]
+            lines = [site_lines(site, reader, curated.page_plans.is_excluded) for site in sites if site.pages]
         self._sites = [site for site in lines if site.pages]
         if not self._sites:
             raise WebdirError("no site has a page beside its home page that may be sent to a model")

@@ -65,7 +65,7 @@ class SiteLines:
     """In the order in which the site presents them."""
 
 
-def site_lines(site: SiteSummary, reader: PageReader, is_excluded: Callable[[str], bool]) -> SiteLines:
+def site_lines(site: SiteSummary, reader: PageReader, is_excluded: Callable[[str, str], bool]) -> SiteLines:
     """Without the pages that the editor has excluded, and those marked `noindex` or `nosnippet`."""
     index = SiteIndex(site)
     ranked = sorted(index.sections.values(), key=lambda section: (-section.prominence, section.clicks))
@@ -78,7 +78,7 @@ def site_lines(site: SiteSummary, reader: PageReader, is_excluded: Callable[[str
 
     def is_withheld(url: str) -> bool:
         page = page_at(url)
-        return is_excluded(url) or (page is not None and (page.noindex or page.max_snippet == 0))
+        return is_excluded(url, site.id) or (page is not None and (page.noindex or page.max_snippet == 0))
 
     allowed = [section for section in ranked if not is_withheld(section.url)]
     withheld_names: set[str] = set()
