@@ -153,9 +153,9 @@ def test_an_unanswered_prompt_is_withdrawn_when_its_page_is_excluded(place):
 def test_the_command_says_what_it_sends_never_writes_the_key_and_leaves_the_build_offline(place, project, chat_server):
     server = chat_server()
     project.env["WEBDIR_API_KEY"] = KEY
-    asking = ("advise", "-s", "WEBDIR_STORE=crawl.sqlite", "--advice", "advice.toml")
-    asking += ("--model", "tiny", "--url", server.url("/v1"))
-    plan = project.webdir(*asking, "--dry-run").check().stdout.splitlines()[0]
+    project.write("webdir.toml", 'store = "crawl.sqlite"\nadvice_exchange = "prompts"\n')
+    asking = ("advise", "--advice", "advice.toml", "--model", "tiny", "--url", server.url("/v1"))
+    plan = project.webdir(*asking, "--dry-run").check().stdout.partition("This was a dry run")[0]
     assert server.url("/v1/chat/completions") in plan
     assert "of 12 pages of 3 sites: 4 requests, about" in plan
     assert not server.requests and not place.file.exists()

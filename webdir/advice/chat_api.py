@@ -46,6 +46,7 @@ class ChatApi:
     def __init__(self, name: str, base_url: str, max_tokens: int) -> None:
         self.name = name
         self.url = _endpoint(base_url)
+        self.destination = f"{name} at {self.url}"
         self._key = os.environ.get(KEY_VARIABLE, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
             raise WebdirError(f"{KEY_VARIABLE} has a character that no key has: copy the key again")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from time import monotonic
 
@@ -40,13 +40,6 @@ FOLDER_LIST_TOKENS = 1500
 """What the list of folders adds to a site's prompt, for an estimate that is made before there is one."""
 
 
-@dataclass(slots=True)
-class Outcome:
-    filed: int = 0
-    """The sites that were filed in this run."""
-    failures: list[str] = field(default_factory=list)
-
-
 class Consultation:
     def __init__(
         self, stores: Sequence[Path], options: Options, path: Path, context: Context, say: Callable[[str], None]
@@ -54,7 +47,7 @@ class Consultation:
         """It reads the stores and the advice so far, and sends nothing yet."""
         self._path, self._context, self._say = path, context, say
         self.advice = read_advice(path) if path.exists() else Advice()
-        self.outcome = Outcome()
+        self.failures: list[str] = []
         self._silences = 0
         self._saved_at = monotonic()
 
@@ -83,7 +76,7 @@ class Consultation:
         if self._tree_request:
             tokens += len(due) * min(FOLDER_LIST_TOKENS, self._context.for_reply)
         return (
-            f"the menu path, names, address and first {TEXT_LENGTH} characters of "
+            f"- the menu path, names, address and first {TEXT_LENGTH} characters of "
             f"{counted(sum(len(pages) for _, pages in due), 'page')} of {counted(len(due), 'site')}: "
             f"{counted(len(prompts), 'request')}, about {round(tokens, -2):,} tokens"
         )
@@ -121,7 +114,6 @@ class Consultation:
         seen = {line.mark: line.names_digest for line in site.pages}
         self.advice.sites[site.id] = AdvisedSite(placements, model.name, self._tree_digest(), seen)
         self.advice.waiting.discard(site.id)
-        self.outcome.filed += 1
         filed = len({url for urls in placements.values() for url in urls})
         result = f"{counted(filed, 'page')} filed" if filed else "the model filed nothing, so it keeps its draft"
         self._say(f"{site.id}: {result}")
@@ -170,7 +162,7 @@ class Consultation:
             self._save()
 
     def _fail(self, message: str) -> None:
-        self.outcome.failures.append(message)
+        self.failures.append(message)
         self._say(message)
 
     def _save(self) -> None:

@@ -9,6 +9,9 @@ from importlib.resources import files
 from string import Template
 from typing import Any, Protocol, TypeVar
 
+from webdir.errors import WebdirError
+
+LEAST_CONTEXT = 4_000
 MAX_REPLIES = 3
 MAX_REPLY_LENGTH = 200_000
 
@@ -45,14 +48,19 @@ class Model(Protocol):
 class Context:
     """How many tokens the model can hold, prompt and reply together."""
 
-    tokens: int
+    tokens: int = 64_000
+
+    def __post_init__(self) -> None:
+        if self.tokens < LEAST_CONTEXT:
+            raise WebdirError(f"--context must be at least {LEAST_CONTEXT} tokens, not {self.tokens}")
 
     @property
     def for_reply(self) -> int:
         return self.tokens // 4
 
-    def holds(self, prompt: str) -> bool:
-        return estimated_tokens(prompt) <= self.tokens - self.for_reply
+    def holds(self, prompt: str, share: float = 1) -> bool:
+        """Whether it takes at most that share of the room for a prompt."""
+        return estimated_tokens(prompt) <= (self.tokens - self.for_reply) * share
 
 
 def estimated_tokens(text: str) -> int:

@@ -19,6 +19,7 @@ class Exchange:
     def __init__(self, folder: Path, name: str = "") -> None:
         self.name = name
         self.folder = folder
+        self.destination = f"the prompts in {folder}"
         self.unanswered: list[Path] = []
 
     def reply(self, prompt: Prompt) -> str:

@@ -49,7 +49,7 @@ def site_requests(
 ) -> list[SiteRequest]:
     """One request or, where the context is too small for that, several with the most prominent pages first."""
     listing = _listing(folders, with_scope=True)
-    if not Context(context.tokens * 2 // 3).holds(_text(site, [], listing)):
+    if not context.holds(_text(site, [], listing), share=2 / 3):
         listing = _listing(folders, with_scope=False)
 
     parts = [list(pages)]
