@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from webdir.answers.cell import Answer, answer_from
+from webdir.answers.cell import Answer
 from webdir.answers.features import Features, features_of
 from webdir.answers.keywords import query_of
 from webdir.answers.knowledge import data_file
@@ -19,6 +19,7 @@ from webdir.answers.site_reading import SiteReading
 from webdir.answers.site_text import SiteText
 from webdir.answers.statements import Statement
 from webdir.answers.values import identity
+from webdir.page.content import Text
 
 MIN_CONFIDENCE = 0.5
 MIN_TEXT_CONFIDENCE = 0.3
@@ -26,6 +27,7 @@ MIN_TEXT_CONFIDENCE = 0.3
 AGREEMENT_MARGIN = 2.5
 """A statement supports a better one of the same value if its score is at most this much lower."""
 MAX_RIVALS = 12
+MAX_CONFIDENCE = 0.99
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,3 +93,20 @@ def scored_statements(reading: SiteReading, question: Question) -> list[Statemen
 
 def _score(features: Features, weights: Mapping[str, float]) -> float:
     return sum(weights[name] * amount for name, amount in features.items())
+
+
+def answer_from(statement: Statement, question: Question, site: str, confidence: float) -> Answer:
+    found, quote = statement.found, statement.quote
+    headings = (*statement.passage.trail[-1:], statement.column)
+    return Answer(
+        question=question.id,
+        site=site,
+        value=found.value,
+        currency=found.currency,
+        quote=Text(quote.text.replace("\n", " "), quote.marks),
+        context=tuple(heading for heading in headings if heading not in quote.text),
+        url=statement.page.url,
+        link=statement.passage.link(statement.page.url),
+        confidence=min(confidence, MAX_CONFIDENCE),
+        is_year_inferred=found.is_inferred and question.type is ValueType.DATE,
+    )

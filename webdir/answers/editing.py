@@ -1,13 +1,11 @@
 """The cells that the editor sets or clears, and noticing when a site has changed beneath one."""
 
-import hashlib
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import astuple, dataclass, replace
-from typing import Any, Self
+from collections.abc import Sequence
+from dataclasses import replace
 
 from webdir.analysis.summary import SiteSummary
-from webdir.answers.cell import Answer, Origin, answer_from
-from webdir.answers.choice import Candidate
+from webdir.answers.cell import Answer, Edit, Origin
+from webdir.answers.choice import Candidate, answer_from
 from webdir.answers.claims import page_at, places_of, quoting, typed_value
 from webdir.answers.questions import Question, ValueType
 from webdir.answers.site_text import SiteText
@@ -16,7 +14,6 @@ from webdir.answers.values.found import Found
 from webdir.directory.curation.rules import AnswerRule
 from webdir.errors import WebdirError
 from webdir.helpers.messages import did_you_mean
-from webdir.text.phrases import bare
 
 MIN_SOURCE_SCORE = -2.0
 
@@ -29,56 +26,6 @@ _EXPECTED = {
     ValueType.EMAIL: "an e-mail address",
     ValueType.TEXT: "text of at most 160 characters",
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Edit:
-    """A rule as it was applied."""
-
-    rule: AnswerRule
-    question: Question
-    site: str
-    answer: Answer | None
-    """None where the rule clears the cell."""
-    overruled: Answer | None
-    """What the cell would have without the rule."""
-    is_quote_gone: bool = False
-    """Whether the rule has a quotation that the site does not have."""
-    is_site_read: bool = True
-
-    @property
-    def key(self) -> str:
-        """It changes with any change to the rule, but not with its place in the file."""
-        return _digest(self.site, *astuple(self.rule)[1:])
-
-    @property
-    def source(self) -> str:
-        """It changes when the site says something else on the matter."""
-        said = [self.overruled.value if self.overruled else ""]
-        said += [bare(answer.quote.live) if answer else "" for answer in (self.overruled, self.answer)]
-        return _digest(*said)
-
-
-@dataclass(frozen=True, slots=True)
-class SeenSources:
-    """What the sites said when each rule was first applied. Only digests are kept, since the file is published."""
-
-    by_rule: Mapping[str, str]
-
-    @classmethod
-    def from_state(cls, state: dict[str, Any]) -> Self:
-        return cls(dict(state.get("sources", {})))
-
-    def state(self) -> dict[str, Any]:
-        return {"sources": dict(self.by_rule)}
-
-    def has_changed(self, edit: Edit) -> bool:
-        return edit.is_site_read and self.by_rule.get(edit.key, edit.source) != edit.source
-
-    def after(self, edits: Iterable[Edit]) -> "SeenSources":
-        """A change goes on being reported until the editor changes the rule."""
-        known = [edit for edit in edits if edit.is_site_read or edit.key in self.by_rule]
-        return SeenSources({edit.key: self.by_rule.get(edit.key, edit.source) for edit in known})
 
 
 def check_values(rules: Sequence[AnswerRule], questions: Sequence[Question]) -> None:
@@ -163,7 +110,3 @@ def _stated(
             currency = answer.currency or stated.currency
             return replace(stated, value=answer.value, currency=currency, confidence=1.0, origin=Origin.EDITOR)
     return None
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()[:16]

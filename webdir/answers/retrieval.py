@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from webdir.answers.cell import with_struck_marked
 from webdir.answers.choice import scored_statements
 from webdir.answers.keywords import Query, query_of
 from webdir.answers.lexicon import terms_of
@@ -65,10 +66,6 @@ def page_lines(page: SourcePage) -> list[PageLine]:
                 text = joined(cells, " | ")
                 lines.append(PageLine(Text(text.text.replace("\n", " "), text.marks), passage, headings))
     return lines
-
-
-def with_struck_marked(text: Text) -> str:
-    return "".join(f"~~{part}~~" if is_struck else part for part, is_struck in text.runs())
 
 
 def best_passages(site: SiteText, question: Question, count: int) -> list[Excerpt]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -18,12 +18,15 @@ from webdir.answers.questions import Question
 from webdir.directory.model import Directory, Folder, walk
 from webdir.helpers.trees import preorder
 from webdir.page import Page
-from webdir.page.content import Block, Content, Line, Passage, Text
+from webdir.page.content import Block, Content, Line, Passage, Text, with_those_beneath
 from webdir.text.language import language
 from webdir.text.phrases import bare
 
 PAGES_PER_QUESTION = 40
 MAX_DATA_LINES = 200
+
+Exclusions = Callable[[str, str], bool]
+"""Whether the editor has excluded the section at a URL, for the site of an id."""
 
 _PAGE_TYPES = frozenset(listed(data_file("notation")["text"]["page_types"]))
 
@@ -58,18 +61,24 @@ class SiteText:
 
 
 def site_texts(
-    sites: Sequence[SiteSummary], directory: Directory, questions: Sequence[Question], reader: PageReader
+    sites: Sequence[SiteSummary],
+    directory: Directory,
+    questions: Sequence[Question],
+    reader: PageReader,
+    is_excluded: Exclusions | None = None,
 ) -> Iterator[SiteText]:
     """One site at a time. `directory` is the curated one, whose sites no longer have the pages that are excluded."""
-    library = SiteReader(sites, directory, reader)
+    site_reader = SiteReader(sites, directory, reader, is_excluded)
     for site in directory.sites:
-        yield library.read(site, questions)
+        yield site_reader.read(site, questions)
 
 
 class SiteReader:
-    def __init__(self, sites: Sequence[SiteSummary], directory: Directory, reader: PageReader) -> None:
+    def __init__(
+        self, sites: Sequence[SiteSummary], directory: Directory, reader: PageReader, is_excluded: Exclusions | None
+    ) -> None:
         self._summaries = {site.id: site for site in sites}
-        self._reader = reader
+        self._reader, self._is_excluded = reader, is_excluded
         self._filed: dict[str, list[tuple[Folder, ...]]] = defaultdict(list)
         for folder, above in walk(directory.folders):
             for entry in folder.entries:
@@ -93,6 +102,8 @@ class SiteReader:
         heads = self._reader.read(summary, [stored[page.url] for page in chosen])
         for page in chosen:
             _fill(page, heads[stored[page.url]], self._reader.content(summary, stored[page.url]))
+        if self._is_excluded:
+            _drop_excluded_sections(chosen, site.id, self._is_excluded)
         read = {page.url for page in chosen}
         withheld = frozenset(url for url, page in named.items() if page.url not in read)
         return SiteText(site.id, site.name, chosen, withheld)
@@ -105,6 +116,17 @@ class SiteReader:
         for path in paths:
             folders.update(bare(name) for folder in path for name in (folder.id, folder.name))
         return SourcePage(page.url, page.title, depth=depth, names=names, folders=frozenset(folders))
+
+
+def _drop_excluded_sections(pages: list[SourcePage], site: str, is_excluded: Exclusions) -> None:
+    """With their copies on other pages, as a sidebar has them."""
+    excluded: set[tuple[str, str]] = set()
+    for page in pages:
+        for number, passage in enumerate(page.passages):
+            if passage.heading.text and is_excluded(passage.link(page.url), site):
+                excluded.update((one.heading.text, one.text) for one in with_those_beneath(page.passages, number))
+    for page in pages if excluded else ():
+        page.passages = [one for one in page.passages if (one.heading.text, one.text) not in excluded]
 
 
 def _pages_at(addresses: Sequence[str], site: SiteSummary) -> dict[str, PageSummary]:

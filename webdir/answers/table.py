@@ -1,52 +1,23 @@
 """The stage of a build that fills the table: the editor's cells, then the model's, then webdir's own."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from enum import StrEnum
+from dataclasses import replace
 
 from webdir.analysis.listing import ListedSite
 from webdir.analysis.page_reader import PageReader
 from webdir.analysis.summary import SiteSummary
-from webdir.answers.cell import Answer
+from webdir.answers.cell import Answer, AnswerTable, Gap, Place
 from webdir.answers.choice import best_answer, candidates_for
 from webdir.answers.claims import Claim, check_claim
-from webdir.answers.editing import Edit, EditorsCells
+from webdir.answers.editing import EditorsCells
 from webdir.answers.questions import Question
 from webdir.answers.site_reading import SiteReading
-from webdir.answers.site_text import SiteReader, SiteText
+from webdir.answers.site_text import Exclusions, SiteReader, SiteText
 from webdir.answers.values import same_value
 from webdir.directory.curation.rules import AnswerRule
 from webdir.directory.model import Directory, walk
 from webdir.helpers.messages import did_you_mean
 from webdir.text.phrases import bare
-
-Place = tuple[str, str]
-"""The ids of a question and of a site."""
-
-
-class Gap(StrEnum):
-    """Why a cell is empty."""
-
-    NOT_FOUND = "not_found"
-    PARTLY_READ = "partly_read"
-    """Nothing was found, but some of the site was not crawled, not stored or may not be quoted."""
-    NOT_READ = "not_read"
-    CLEARED = "cleared"
-    """By the editor."""
-
-
-@dataclass(slots=True)
-class AnswerTable:
-    questions: Sequence[Question]
-    cells: dict[Place, Answer | Gap] = field(default_factory=dict)
-    """One for each question and listed site."""
-    edits: list[Edit] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    """The rules and hints that could not be applied. They are for the editor, and are not published."""
-
-    @property
-    def answers(self) -> list[Answer]:
-        return [cell for cell in self.cells.values() if isinstance(cell, Answer)]
 
 
 def answer_table(
@@ -55,13 +26,14 @@ def answer_table(
     directory: Directory,
     rules: Sequence[AnswerRule] = (),
     advised: Mapping[Place, Claim | None] | None = None,
+    is_excluded: Exclusions | None = None,
 ) -> AnswerTable:
     """`directory` is the curated one. In `advised`, None means that the model found that the site does not say."""
     advised = advised or {}
     editors = EditorsCells(rules, questions, sites)
     table = AnswerTable(questions, warnings=[*_unknown_folders(questions, directory), *editors.warnings])
     with PageReader() as page_reader:
-        reader = SiteReader(sites, directory, page_reader)
+        reader = SiteReader(sites, directory, page_reader, is_excluded)
         for site in directory.sites:
             claims = [advised.get((question.id, site.id)) for question in questions]
             cited = [claim.url for claim in claims if claim] + editors.urls(site.id)
@@ -95,7 +67,7 @@ def _advised(site: SiteText, question: Question, claim: Claim | None, own: Answe
 def _gap(site: ListedSite, text: SiteText) -> Gap:
     if not any(page.passages for page in text.pages):
         return Gap.NOT_READ
-    is_whole = site.status != "limit" and all(page.is_whole for page in text.pages)
+    is_whole = site.status != "limit" and not site.needs_scripts and all(page.is_whole for page in text.pages)
     return Gap.NOT_FOUND if is_whole else Gap.PARTLY_READ
 
 

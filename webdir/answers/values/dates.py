@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
 
-from babel import Locale, UnknownLocaleError
+from babel import Locale
 
-from webdir.answers.knowledge import listed
+from webdir.answers.knowledge import listed, locale_of
 from webdir.answers.values.found import DIGIT, LETTER, NOTATION, RANGE, Conventions, Found, Part, any_of, overlaps
 from webdir.page.content import Text
 
@@ -39,14 +39,6 @@ class _Written:
     weekday: int | None = None
     may_be_swapped: bool = False
     """Whether the month might be the day, as in 3/4."""
-
-
-@cache
-def locale_of(language: str) -> Locale:
-    try:
-        return Locale.parse(language)
-    except (UnknownLocaleError, ValueError):
-        return Locale("en")
 
 
 @cache
