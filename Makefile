@@ -5,7 +5,7 @@ READY := .venv/.ready
 .PHONY: demo test quick lint
 
 demo: $(READY)
-	$(BIN)/python examples/demo.py
+	$(BIN)/python examples/demo.py --questions examples/questions.toml
 
 test: $(READY)
 	$(BIN)/pytest --numprocesses=auto

@@ -1,7 +1,9 @@
 """Stores in, published folder out. The close hook and `webdir build` both come here.
 
-    stores ─▶ summarise_sites ─▶ draft_folders ─▶ apply_advice ─▶ add_passages ─▶ finish_directory ─▶ publish
+    stores ─▶ summarise_sites ─▶ draft_folders ─▶ apply_advice ─▶ add_passages ─▶ finish_directory
               (one at a time)    (the method)     (if any)                        (ids, curation)
+           ─▶ fill_answers ─▶ publish
+              (if asked)
 
 Each stage returns its result and leaves the earlier ones as they are. Only `publish` writes.
 """
@@ -9,10 +11,13 @@ Each stage returns its result and leaves the earlier ones as they are. Only `pub
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from webdir.analysis.page_reader import PageReader
 from webdir.analysis.summary import AnalysisSettings, SiteSummary, summarise
+from webdir.answers.cell import AnswerTable, SeenSources
+from webdir.answers.questions import Question, read_questions
 from webdir.categories import RuleBase
 from webdir.directory.advised import advised_folders
 from webdir.directory.advised.advice_file import Advice, read_advice
@@ -29,10 +34,20 @@ from webdir.directory.snippets import with_snippets
 from webdir.directory.tagging import tagged, with_filed_categories
 from webdir.errors import WebdirError
 from webdir.options import Options
+from webdir.publish.answer_exports import write_answer_exports
 from webdir.publish.dropped_settings import dropped_settings, settings_to_remember
 from webdir.publish.exports import write_exports
-from webdir.publish.folder_state import LEDGER, published_files, read_ledger, read_published, write_state
+from webdir.publish.folder_state import (
+    ANSWER_SOURCES,
+    LEDGER,
+    published_files,
+    read_ledger,
+    read_published,
+    read_state,
+    write_state,
+)
 from webdir.publish.html import check_theme, write_site
+from webdir.publish.html.answer_pages import write_answers
 from webdir.publish.html.forwarding import former_pages
 from webdir.publish.output_folder import OutputFolder
 from webdir.publish.report import check_report_path, write_report
@@ -52,6 +67,8 @@ class Inputs:
     ledger: Ledger
     """As the last build left it."""
     advice: Advice
+    questions: list[Question]
+    seen_sources: SeenSources
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +79,7 @@ class Finished:
     ledger: Ledger
     curated: Curated
     targets: RuleTargets
+    answers: AnswerTable | None = None
 
 
 def recover_output(options: Options) -> None:
@@ -84,7 +102,8 @@ def build_directory(stores: Sequence[Path], options: Options) -> Directory:
         sites = summarise_sites(stores, inputs)
         folders = apply_advice(draft_folders(sites, inputs), sites, inputs)
         finished = finish_directory(add_passages(folders, sites, inputs), sites, inputs)
-        publish(finished, output, options)
+        finished = fill_answers(finished, sites, inputs)
+        publish(finished, output, inputs)
     return finished.directory
 
 
@@ -93,7 +112,9 @@ def read_inputs(options: Options) -> Inputs:
     analysis = AnalysisSettings(options.method, StopPhrases.load(options.stop_words), RuleBase.load(options.rules))
     curation = read_curation(options.curation) if options.curation else Curation()
     advice = read_advice(options.advice) if options.advice else Advice()
-    return Inputs(options, analysis, vocabulary, curation, _read_ledger(options), advice)
+    questions = _read_questions(options.questions, curation) if options.questions else []
+    seen_sources = read_state(OutputFolder(options.output).path / ANSWER_SOURCES, SeenSources.from_state)
+    return Inputs(options, analysis, vocabulary, curation, _read_ledger(options), advice, questions, seen_sources)
 
 
 def summarise_sites(stores: Sequence[Path], inputs: Inputs) -> list[SiteSummary]:
@@ -141,17 +162,34 @@ def finish_directory(drafted: list[Folder], sites: Sequence[SiteSummary], inputs
     return Finished(directory, ledger, curated, targets)
 
 
-def publish(finished: Finished, output: OutputFolder, options: Options) -> None:
+def fill_answers(finished: Finished, sites: Sequence[SiteSummary], inputs: Inputs) -> Finished:
+    if not inputs.questions:
+        return finished
+    from webdir.answers.table import answer_table  # half a second, which a build without questions is spared
+
+    directory, is_excluded = finished.directory, finished.curated.page_plans.is_excluded
+    table = answer_table(inputs.questions, sites, directory, inputs.curation.answers, is_excluded=is_excluded)
+    directory = replace(directory, warnings=[*directory.warnings, *table.warnings])
+    return replace(finished, directory=directory, answers=table)
+
+
+def publish(finished: Finished, output: OutputFolder, inputs: Inputs) -> None:
     """Write the review report and, unless this is a dry run, the output folder, whose lock the caller holds."""
-    directory = finished.directory
-    write_report(Review(directory, finished.targets, finished.curated, read_published(output.path)), options)
+    directory, answers, options = finished.directory, finished.answers, inputs.options
+    previous = read_published(output.path)
+    write_report(Review(directory, finished.targets, finished.curated, previous, answers, inputs.seen_sources), options)
     if options.dry_run:
         return
     former = former_pages(published_files(output.path), finished.curated.withdrawn)
     with output.replacing() as folder:
-        write_site(directory, folder, options, former)
+        write_site(directory, folder, options, former, {"answers": partial(write_answers, answers)} if answers else {})
         write_exports(directory, folder)
         write_state(folder / LEDGER, finished.ledger.state())
+        if answers:
+            write_answer_exports(answers, directory, folder, options.title)
+        seen_sources = inputs.seen_sources.after(answers.edits) if answers else inputs.seen_sources
+        if seen_sources.by_rule:
+            write_state(folder / ANSWER_SOURCES, seen_sources.state())
 
 
 def _check_destinations(stores: Sequence[Path], options: Options) -> None:
@@ -161,6 +199,14 @@ def _check_destinations(stores: Sequence[Path], options: Options) -> None:
         output.refuse_to_hold(store, "the store")
     check_report_path(options)
     check_theme(options)
+
+
+def _read_questions(path: Path, curation: Curation) -> list[Question]:
+    from webdir.answers.editing import check_values
+
+    questions = read_questions(path)
+    check_values(curation.answers, questions)
+    return questions
 
 
 def _read_ledger(options: Options) -> Ledger:

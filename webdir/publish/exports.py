@@ -38,7 +38,7 @@ def write_exports(directory: Directory, folder: Path) -> None:
     with (folder / CSV_FILE).open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
         writer.writerow([*_COLUMNS, *DIMENSIONS, "note"])
-        writer.writerows(map(_cell, row) for row in _rows(directory))
+        writer.writerows(map(csv_cell, row) for row in _rows(directory))
 
 
 def _folder(folder: Folder) -> dict[str, Any]:
@@ -89,7 +89,7 @@ def _rows(directory: Directory) -> Iterator[list[object]]:
                 yield [folder.id, path, site, names[site], rank, *page, *categories, entry.note]
 
 
-def _cell(value: object) -> object:
+def csv_cell(value: object) -> object:
     """Where the list separator is a semicolon, a spreadsheet starts a new cell at each one, quoted or not."""
     if not isinstance(value, str):
         return value

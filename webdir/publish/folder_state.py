@@ -16,6 +16,7 @@ FORMAT = 1
 STATE = ".webdir"
 MANIFEST = f"{STATE}/files.json"
 LEDGER = f"{STATE}/ledger.json"
+ANSWER_SOURCES = f"{STATE}/answers.json"
 
 _State = TypeVar("_State")
 

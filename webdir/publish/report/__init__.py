@@ -11,6 +11,7 @@ from webdir.helpers.templating import html_environment
 from webdir.options import Options
 from webdir.publish.checked_links import read_checked_links
 from webdir.publish.output_folder import OutputFolder
+from webdir.publish.report.answer_findings import answer_chapters
 from webdir.publish.report.changes import changes
 from webdir.publish.report.findings import Review
 from webdir.publish.report.overview import overview
@@ -42,6 +43,7 @@ def write_report(review: Review, options: Options) -> None:
     checked = read_checked_links(options.output)
     changed, dead = changes(review), dead_links(review, checked)
     sections = [idle_rules(review), troubled_sites(review), changed, dead, doubtful(review), empty_cells(review)]
+    sections += answer_chapters(review)
     appendices = [unfiled(review), folder_list(review), broken_links(review)]
     page = (
         html_environment()

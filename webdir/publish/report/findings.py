@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from webdir.answers.cell import AnswerTable, SeenSources
 from webdir.directory.curation import Curated
 from webdir.directory.curation.file_format import page_lines
 from webdir.directory.curation.targets import RuleTargets
@@ -22,6 +23,8 @@ class Review:
     curated: Curated
     previous: dict[str, Any] | None
     """The `directory.json` that is published now."""
+    answers: AnswerTable | None = None
+    seen_sources: SeenSources = field(default_factory=SeenSources)
 
     def entry_lines(self, url: str, site: str, **values: str | bool | list[str]) -> str:
         """A rule for one entry. Other sites may have the same link, now or later, unless it is the site's own page."""
