@@ -50,6 +50,7 @@ from webdir.publish.html import check_theme, write_site
 from webdir.publish.html.answer_pages import write_answers
 from webdir.publish.html.forwarding import former_pages
 from webdir.publish.output_folder import OutputFolder
+from webdir.publish.published_sites import published_sites
 from webdir.publish.report import check_report_path, write_report
 from webdir.publish.report.findings import Review
 from webdir.store.selection import read_sites
@@ -119,7 +120,8 @@ def read_inputs(options: Options) -> Inputs:
 
 def summarise_sites(stores: Sequence[Path], inputs: Inputs) -> list[SiteSummary]:
     """The only stage that sees whole sites, and it sees one at a time."""
-    sites = [summarise(stored, inputs.analysis) for stored in read_sites(stores, inputs.curation.accepted)]
+    crawls = read_sites(stores, inputs.curation.accepted, published_sites(inputs.options.output))
+    sites = [summarise(stored, inputs.analysis) for stored in crawls]
     if not any(site.pages for site in sites):
         raise WebdirError(f"{', '.join(map(str, stores))}: no site has a complete run")
     return sites
