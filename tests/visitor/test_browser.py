@@ -1,4 +1,4 @@
-"""The published pages in Chromium."""
+"""The published pages in Chromium. test_search.py has what is tried in Firefox too."""
 
 import mimetypes
 import re
@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.support import Reply, need_module
-from tests.visitor.directories import HOSTILE, small
+from tests.visitor.directories import HOSTILE, generated, small
 from tests.visitor.reading import publish
 from webdir.publish.html.views import file_key
 
@@ -90,20 +90,6 @@ def test_search_as_you_type(visit, home):
     expect(shown(page, ".title")).to_have_attribute("href", "https://alpha.test/caf%C3%A9")
 
 
-def test_search_by_keyboard_and_back_again(visit, home):
-    page = visit(home)
-    page.keyboard.press("/")
-    page.keyboard.type("dates")
-    expect(shown(page, ".title").first).to_have_text("Important Dates")
-    for key in ("ArrowDown", "ArrowDown", "ArrowUp", "Enter"):
-        page.keyboard.press(key)
-    expect(shown(page, "h1")).to_have_text("1.1 Important Dates")
-    page.go_back()
-    expect(shown(page, ".title").first).to_have_text("Important Dates")
-    page.keyboard.press("Escape")
-    expect(shown(page, "h1")).to_have_text("Web directory")
-
-
 def test_search_in_the_japanese_interface(visit, tmp_path):
     page = visit(publish(small(), tmp_path, language="ja") / "index.html")
     page.get_by_role("searchbox", name="検索").fill("メンバー")
@@ -151,11 +137,20 @@ def test_a_filter_covers_every_page_of_a_long_list(visit, large_site):
     expect(shown(page, ".title")).to_have_count(100)
 
 
-def test_a_missing_index_is_reported(visit, tmp_path):
-    (publish(small(), tmp_path) / "search/0.js").unlink()
-    page = visit(tmp_path / "index.html")
-    page.get_by_role("searchbox").fill("dates")
-    expect(shown(page, ".tally")).to_have_text("The index could not be loaded.")
+@pytest.mark.parametrize("viewport", [DESKTOP, PHONE])
+def test_compare_keeps_the_sites_names_in_view_at_the_foot_of_the_page(visit, tmp_path, viewport):
+    page = visit(publish(generated(25, 100, tops=4), tmp_path) / "compare/index.html", viewport=viewport)
+    page.evaluate("document.querySelector('.sheet').scrollTop = 1e6; scrollTo(0, 1e6)")
+    assert page.locator(".sheet").evaluate("sheet => sheet.scrollTop") > 0
+    assert page.locator("thead th").nth(1).bounding_box()["y"] >= 0
+
+
+def test_links_in_a_phones_navigation_are_large_enough_to_tap(visit, large_site):
+    page = visit(large_site / "index.html", viewport=PHONE)
+    for path in ("folders/top-0.html", "browse/index.html", "compare/index.html"):
+        page.goto((large_site / path).as_uri())
+        sizes = page.locator("nav a, .brand").evaluate_all("all => all.map(a => [a.offsetWidth, a.offsetHeight])")
+        assert min(map(min, sizes)) >= 44, path
 
 
 @pytest.mark.parametrize(("scheme", "viewport", "language"), [("light", DESKTOP, "en"), ("dark", PHONE, "ja")])
