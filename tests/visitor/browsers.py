@@ -21,7 +21,7 @@ class Browser:
         deadline = time.monotonic() + 30
         while read() != expected and time.monotonic() < deadline:
             time.sleep(0.05)
-        assert read() == expected
+        assert read() == expected, f"{read()} is not {expected}"
 
     def search(self, query):
         self.run("const box = document.querySelector('[name=q]'); box.focus(); box.select()")

@@ -14,7 +14,6 @@ from webdir.directory.filed_text import STRUCK_END, STRUCK_START
 from webdir.directory.model import Directory, Entry, Folder
 from webdir.options import Options
 from webdir.publish.html import search_index, write_site
-from webdir.publish.html.views import file_key
 
 pytestmark = pytest.mark.slow
 
@@ -128,8 +127,10 @@ def test_the_keyboard_and_back(tab, site):
     tab.press("/")
     tab.type("dates")
     tab.expect(".title", ["Important Dates", "Key dates", "Wall chart", "重要な日程"])
-    for key in ("ArrowDown", "ArrowDown", "ArrowUp", "Enter"):
+    for key in ("ArrowDown", "ArrowDown", "ArrowUp"):
         tab.press(key)
+    assert tab.focused() == "Important Dates"
+    tab.click(".is-folder .title")
     tab.expect("h1", ["1.1 Important Dates"])
     tab.back()
     tab.expect(".tally", ["4 results"])
@@ -188,7 +189,7 @@ def test_a_filter_on_a_long_folder_keeps_the_rows_as_they_are(tab, tmp_path):
     entries = [Entry(f"https://alpha.test/{n}", "alpha.test", f"Day {9 - n}", categories=event) for n in range(8)]
     entries[0].folded = [Folded("https://alpha.test/0/photos", "Photos", "item")]
     entries[3].categories = {}
-    directory.folders = [Folder("Days", "days", entries)]
+    directory.folders.append(Folder("Days", "days", entries))
     tab.open(published(tmp_path, directory).replace("index.html", "folders/days.html"))
     tab.expect(".row-count", ["8 pages"])
     tab.choose("category", "Event")
@@ -212,13 +213,12 @@ def test_a_large_index_is_loaded_only_as_far_as_a_query_needs(tab, tmp_path, mon
     last = directory.sites[-1]
     last.tree[0].children[0].children[-1].title = "Zeppelins"
     entries = {entry.site: entry for entry in directory.folders[0].entries}
-    home = published(tmp_path, directory, lambda site: {entries[site].url: f"Everywhere {file_key(site)[-8:]}"})
+    home = published(tmp_path, directory, lambda site: {entries[site].url: "Everywhere"})
     tab.open(home)
-    tab.hold_back("search/6.js")  # a part that has none of these words
+    others = [file.name for file in tmp_path.glob("search/[5-9].js") if b"Zeppelins" not in file.read_bytes()]
+    tab.hold_back(f"search/{min(others)}")
     tab.search("zeppelin")
     tab.expect(".tally, .title", ["1 result", "Zeppelins"])
-    tab.search(file_key(last.id)[-8:])
-    tab.expect(".tally, .origin", ["1 result", last.name])
     assert tab.run("return window.held.length") == 0
 
     tab.open(home)

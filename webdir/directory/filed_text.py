@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from webdir.analysis.page_reader import PageReader
 from webdir.analysis.summary import PageSummary, SiteSummary
 from webdir.directory.model import Entry, Folder, walk
-from webdir.page.content import Passage, Text
+from webdir.page.content import Passage, Text, with_those_beneath
 
 STRUCK_START, STRUCK_END = "\x02", "\x03"
 """These stand around struck-out words, which `assets/matching.js` then shows as such."""
@@ -65,13 +65,12 @@ class FiledText:
     def _section_lines(self, site: SiteSummary, page: PageSummary, url: str) -> list[str]:
         """The passage to which the URL leads, and those beneath its heading."""
         content = self._reader.content(site, page)
+        passages = content.passages if content else []
+        number = next((number for number, passage in enumerate(passages) if passage.link(page.url) == url), None)
+        if number is None:
+            return []
         lines = []
-        trail: tuple[str, ...] = ()
-        for passage in content.passages if content else []:
-            if passage.link(page.url) == url:
-                trail = passage.trail
-            elif not trail or passage.above[: len(trail)] != trail:
-                continue
+        for passage in with_those_beneath(passages, number):
             if not self._is_excluded(passage.link(page.url), site.id):
                 lines += _lines(passage)
         return lines
