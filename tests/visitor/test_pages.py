@@ -9,9 +9,12 @@ from tests.visitor.directories import HOSTILE, generated, small
 from tests.visitor.reading import pages_of, publish, reachable, read, texts
 from webdir.analysis.listing import ListedSite, SitePage
 from webdir.analysis.sections.section import Folded
+from webdir.directory.excerpt import Excerpt
 from webdir.directory.model import Directory, Entry, Folder
 from webdir.helpers.trees import preorder
-from webdir.publish.html import writer
+from webdir.options import Options
+from webdir.page.content import Mark, Text
+from webdir.publish.html import write_site, writer
 from webdir.publish.html.views import file_key
 from webdir.publish.html.writer import address
 
@@ -55,6 +58,97 @@ def test_a_folder_of_only_sub_folders_blames_no_site(site):
     page = read(site / "folders/attending.html")
     assert texts(page, ".subfolders li") == ["1.1 Important Dates 2 sites", "1.2 Registration 3 sites"]
     assert not page.css(".row")
+
+
+def test_a_parent_folder_does_not_say_none_found_of_sites_in_its_sub_folders(tmp_path):
+    directory = small()
+    attending = directory.folders[0]
+    attending.entries = [attending.folders[0].entries[0]]  # Alpha's dates, which thus stand in two folders
+    site = publish(directory, tmp_path)
+    page = read(site / "folders/attending.html")
+    assert texts(page, ".bar h2") == ["Filed directly here: 1 page from 1 of 4 sites"]
+    absent = ["In the sub-folders", "Beta (As of 2025-02-01)", "Gamma", "Could not be crawled", "Delta"]
+    assert texts(page, ".absent h3, .absent li") == absent
+    assert texts(read(site / "compare/index.html").css("tbody tr")[0], "td") == ["1", "(2)", "?", "(1)"]
+    assert texts(read(site / "index.html"), ".tops p.count")[0] == "6 pages · 3 sites"
+
+
+def test_the_editor_can_confirm_that_a_site_has_no_such_page(tmp_path):
+    directory = small()
+    directory.sites[3].lacks = ["dates"]
+    assert texts(read(publish(directory, tmp_path) / "folders/dates.html").css(".absent")[-1], "h3, li") == [
+        "None found",
+        "Gamma",
+    ]
+
+
+def test_a_folder_counts_many_absent_sites_and_does_not_list_them(large_site):
+    [absent] = read(large_site / "folders/sub-1-1.html").css(".absent")
+    assert re.fullmatch(r"None found \d\d sites", texts(absent, "section")[0])
+
+
+def test_compare_marks_other_hosts_and_says_each_cell_in_words(site):
+    row = read(site / "compare/index.html").css("tbody tr")[2]
+    assert row.css("td [aria-label]::attr(aria-label)").getall() == [
+        "Alpha: Sign up · 1 page",
+        "Beta: Tickets (On another site) · 1 page",
+        "Could not be crawled",
+        "Gamma: Register (Section of a page) · 1 page",
+    ]
+    assert row.css(".external a::attr(href)").getall() == ["https://tickets.test/beta"]
+
+
+def test_a_site_of_many_leads_to_its_own_part_of_compare(large_site):
+    assert len(read(large_site / "compare/index.html").css(".groups a")) == 5
+    page = read(site_page(large_site, "www77.example.org/faculty"))
+    part = read(large_site / "sites" / page.css(".note a").attrib["href"])
+    assert texts(page, "h1")[0] in texts(part, "thead a")
+
+
+def test_the_categories_say_why_their_total_is_not_the_footers(site):
+    page = read(site / "browse/index.html")
+    assert sum(map(int, texts(page.css(".columns section")[0], ".count"))) == 43
+    assert texts(page, ".note")[0].startswith("That is 43 in all: the 40 pages that were crawled, and 3 filed links")
+    assert "40 pages" in texts(page, "footer")[0]
+
+
+def test_an_entry_shows_its_table_or_the_editors_note(tmp_path):
+    directory = small()
+    first, second, _ = directory.folders[0].folders[0].entries
+    extended = Text("1 May 3 May", (Mark("struck", 0, 5),))
+    first.excerpt = Excerpt([[Text("Papers"), extended]], [Text(), Text("Due")], has_more=True)
+    second.snippet, second.note = "A chart.", "Print it."
+    row = read(publish(directory, tmp_path) / "folders/dates.html").css(".row")[0]
+    assert texts(row, "th, tbody td, del, .snippet small") == [
+        "Due",
+        "Papers",
+        "1 May 3 May",
+        "1 May",
+        "… More on the page",
+    ]
+    assert texts(row, "p.snippet, .entry-note") == ["Print it."]
+
+
+def test_a_title_with_an_apostrophe_stands_once_in_the_home_pages(tmp_path):
+    assert texts(read(publish(small(), tmp_path, title="Ann's & Bo's") / "index.html"), "title") == ["Ann's & Bo's"]
+
+
+def test_a_base_url_is_escaped_and_a_redirect_names_its_target_as_canonical(tmp_path):
+    publish(small(), tmp_path, base_url="https://例え.test/一覧")
+    base = "https://xn--r8jz45g.test/%E4%B8%80%E8%A6%A7/"
+    assert f"<loc>{base}index.html</loc>" in (tmp_path / "sitemap.xml").read_text(encoding="ascii")
+    canonical = read(tmp_path / "folders/deadlines.html").css("[rel=canonical]").attrib["href"]
+    assert canonical == f"{base}folders/dates.html"
+
+
+def test_a_further_view_gets_its_place_in_the_navigation(tmp_path):
+    def write_answers(catalog, writer):
+        writer.pages("sites.html", "answers/index.html", [catalog.sites])
+
+    write_site(small(), tmp_path, Options(), extra_views={"answers": write_answers})
+    page = read(tmp_path / "answers/index.html")
+    assert texts(page, ".masthead nav a") == ["Folders", "Compare", "Answers", "Sites", "Categories"]
+    assert texts(page, "[aria-current]") == ["Answers"]
 
 
 def test_what_a_row_leaves_out_is_one_click_away(site):

@@ -16,6 +16,8 @@ from webdir.options import Options
 from webdir.publish.html import check_theme
 from webdir.publish.html.theme import language_of
 
+EXTENDS_BASE = '{% extends "webdir/base.html" %}'
+
 
 def theme(tmp_path, contents):
     for name, content in contents.items():
@@ -54,6 +56,7 @@ def test_title_and_language(tmp_path, language):
     assert page.attrib["lang"] == language
     assert texts(page, "title, .masthead nav a")[:3] == ["Important Dates – R&D <一覧>", "フォルダ", "比較"]
     assert texts(page, "summary") == ["他言語版1件"]
+    assert texts(page, ".folded .badge") == ["他言語版 · 日本語"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -76,6 +79,16 @@ def test_overrides_extend_the_shipped_templates_and_add_assets_and_languages(tmp
     assert (site / "assets/fonts/own.woff2").read_bytes() == b"\0\xff"
 
 
+def test_a_user_may_add_blocks_of_their_own_and_replace_single_macros(tmp_path):
+    overrides = {
+        "base.html": EXTENDS_BASE + "{% block footer %}{% block credit %}{% endblock %}{% endblock %}",
+        "folder.html": '{% extends "webdir/folder.html" %}{% block credit %}Ours{% endblock %}',
+        "rows.html": "{% macro site_name(site) %}<li>{{ site.name|upper }}</li>{% endmacro %}",
+    }
+    page = read(publish(small(), tmp_path / "site", templates=theme(tmp_path, overrides)) / "folders/dates.html")
+    assert texts(page, ".absent li, footer") == ["DELTA", "GAMMA", "Ours"]
+
+
 @pytest.mark.parametrize(
     ("contents", "message"),
     [
@@ -85,6 +98,15 @@ def test_overrides_extend_the_shipped_templates_and_add_assets_and_languages(tmp
         ({"redirect.html": '{% include "_gone.html" %}'}, r"redirect\.html, line 1: TemplateNotFound.*_gone"),
         ({"base.html": '{% extends "base.html" %}'}, r"base\.html, line 1: RecursionError"),
         ({"rows.html": ""}, r"rows\.html.*site_name"),
+        ({"rows.html": "{% macro site_nmae(site) %}{% endmacro %}"}, "did you mean 'site_name'"),
+        (
+            {"base.html": "{% block footer %}Ours{% endblock %}"},
+            r'base\.html has no block.*extends "webdir/base\.html"',
+        ),
+        ({"base.html": "{% block content %}{% endblock %}"}, r"base\.html does not make a whole page"),
+        ({"home.html": "{% block content %}Ours{% endblock %}"}, r"home\.html does not make a whole page.*extends"),
+        ({"base.html": f"{EXTENDS_BASE}\n{{% block foter %}}{{% endblock %}}"}, "line 2.*did you mean 'footer'"),
+        ({"base.html": EXTENDS_BASE + "{% block introduction %}{% endblock %}"}, "no block 'introduction'"),
         ({"sitemap.xml": "{{ nothing }}"}, r"sitemap\.xml, line 1"),
         ({"hmoe.html": ""}, "did you mean 'home.html'"),
         ({"custom.css": ""}, "move it into .*assets"),

@@ -85,8 +85,11 @@ class Theme:
             tree = self._parsed(file.name)
             blocks = {block.name: block for block in tree.find_all(nodes.Block)}
             extends = tree.find(nodes.Extends)
-            if not extends and file.name == "base.html" and not {"page", "content"} & blocks.keys():
-                raise WebdirError(f"{file} has no block 'content', so pages would be empty{_begin_with(file.name)}")
+            if not extends and file.name == "base.html":
+                if not {"page", "content"} & blocks.keys():
+                    raise WebdirError(f"{file} has no block 'content', so pages would be empty{_begin_with(file.name)}")
+                if not tree.find(nodes.Include):
+                    self.check_page(file.name, read_text(file))
             if not extends or not isinstance(extends.template, nodes.Const):
                 continue
             inherited = self._blocks_of(extends.template.value)
