@@ -6,6 +6,7 @@ webdir.receive("matching", (forms) => {
   const KEY_LENGTH = 6;
   const MIN_PREFIX = 4; // in a page's text, a shorter term matches only a whole word
   const MIN_STEM = 3;
+  const MIN_COMPOUND = 7;
   const EXCERPT_LENGTH = 200;
   const UNSPACED = "\u0e01-\u0e5b\u3005-\u3007\u3041-\u30ff\u3400-\u9fff\uac00-\ud7a3";
   const KANJI = "[\u3005\u3400-\u9fff]";
@@ -70,7 +71,9 @@ webdir.receive("matching", (forms) => {
     const all = formsOf(word);
     const whole = `${WORD_START}(?:${all.map(escaped).join("|")})${WORD_END}`;
     const atStart = new RegExp(`${whole}|${WORD_START}${escaped(word)}`);
-    const inName = word.length < MIN_STEM ? atStart : new RegExp(`${escaped(word)}|${whole}`);
+    // A long word may be written as two: "childcare" finds "Child Care".
+    const loosely = [...word].map(escaped).join(word.length >= MIN_COMPOUND ? " ?" : "");
+    const inName = word.length < MIN_STEM ? atStart : new RegExp(`${loosely}|${whole}`);
     if ([...word].length < 2) return { inName, atStart, inText: null, keys: [] };
     const isPrefix = word.length >= MIN_PREFIX;
     const keys = [all.map((form) => keyOf(form, isPrefix && form === word))];
@@ -133,16 +136,17 @@ webdir.receive("matching", (forms) => {
   /** 0 unless every term is found. What matches only with the help of its text comes after all that does not. */
   function score(item, { terms, minorTerms, whole }) {
     let total = 1;
-    let needsText = false;
+    let inText = null;
     for (const term of terms) {
       const points = pointsByName(item, term);
       if (!points) {
         if (!item.text || !term.inText?.test((item.foldedText ??= folded(item.text)))) return 0;
-        needsText = true;
+        inText = term.inText;
       }
       total += points;
     }
-    if (needsText) return total;
+    // A page that says the word often is likelier to be about it.
+    if (inText) return total + Math.min(3, Math.floor(Math.log2(item.foldedText.split(inText, 9).length - 1)));
     total += minorTerms.filter((term) => term.atStart.test(item.words)).length;
     return 4 * terms.length + total + (item.words.includes(whole) ? 4 : 0) + (item.folders?.length ? 2 : 0);
   }
@@ -207,8 +211,9 @@ webdir.receive("matching", (forms) => {
     const lines = page.text.split("\n").map((text) => ({ text, plain: folded(text) }));
     const found = [];
     while (unshown.length && found.length < 2) {
-      const countIn = (line) => unshown.filter((term) => term.inText.test(line.plain)).length;
-      const best = lines.reduce((best, line) => (countIn(line) > countIn(best) ? line : best));
+      // The line with the most terms, and of those a sentence before a bare heading.
+      const worth = ({ plain }) => 2 * unshown.filter((term) => term.inText.test(plain)).length + (plain.length > 30);
+      const best = lines.reduce((best, line) => (worth(line) > worth(best) ? line : best));
       found.push(runsAroundMatch(marked(best.text, unshown)));
       unshown = unshown.filter((term) => !term.inText.test(best.plain));
     }

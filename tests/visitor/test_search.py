@@ -25,6 +25,7 @@ OTHER_FORMS = {
     "licence": "Licenses",
     "the deadline": "Deadlines",
     "vacancy": "Vacancies",
+    "timetable": "Time Table",
     "thesis": "Theses",
     "news": "Old news",
     "お問合せ": "お問い合わせ",

@@ -101,7 +101,7 @@ def list_site(site: SiteStructure, categories: Mapping[Node, dict[str, str | Non
         failures=sum(fetch.is_broken for fetch in crawl.fetches),
         tree=_tree(site, categories),
         language=language(start.text, start.language) if start else "",
-        introduction=_introduction(start) if start and not start.noindex else "",
+        introduction=_introduction(start, site.titles.shown_site_name) if start and not start.noindex else "",
         needs_scripts=_needs_scripts(graph),
     )
 
@@ -112,14 +112,22 @@ def told_apart(sites: Sequence[ListedSite]) -> list[ListedSite]:
     return [replace(site, name=f"{site.name} ({site.id})") if by_name[bare(site.name)] > 1 else site for site in sites]
 
 
-def _introduction(start: Page) -> str:
-    """The description that the start page declares, or else its first paragraph of some length."""
+def _introduction(start: Page, name: str) -> str:
+    """The description that the start page declares, or else its first paragraph that speaks of the site by name."""
     if start.description and bare(start.description) != bare(start.title):
         return shortened(start.quotable(start.description), MAX_INTRODUCTION_LENGTH)
     for line in start.quotable(start.text).split("\n"):
-        if len(line) >= MIN_PROSE_LENGTH and line.endswith((".", "!", "。", "．")):
+        is_prose = len(line) >= MIN_PROSE_LENGTH and line.endswith((".", "!", "。", "．"))
+        if is_prose and _mentions(line, name):
             return shortened(line, MAX_INTRODUCTION_LENGTH)
     return ""
+
+
+def _mentions(line: str, name: str) -> bool:
+    """Whether the line has the name, or its first word if that is an abbreviation."""
+    first = name.partition(" ")[0]
+    is_abbreviation = sum(map(str.isupper, first)) > 1
+    return bare(name) in bare(line) or (is_abbreviation and bare(first) in map(bare, line.split()))
 
 
 def _needs_scripts(graph: SiteGraph) -> bool:

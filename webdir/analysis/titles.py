@@ -28,6 +28,7 @@ _SEPARATOR = re.compile(
 )
 _DASHES = " -–—"
 _ORNAMENTS = " •·・■□●○◆◇▶►▼★☆←→«»‹›–—|¶"
+_ICON = re.compile("[\ue000-\uf8ff]")  # a character of the site's own icon font
 _PAGE_EXTENSION = re.compile(r"\.(?:s?html?|php|aspx?|jsp)$", re.IGNORECASE)
 _EDITION = re.compile(r"\b([A-Z][A-Za-z]*[A-Z])[ -]?(\d{4})\b")
 
@@ -93,7 +94,8 @@ class Titles:
         by_title: dict[str, list[Node]] = defaultdict(list)
         for node in self._graph.nodes:
             if node not in shown:
-                shown[node] = shortened(next(filter(None, self._names_for(node))), MAX_TITLE_LENGTH)
+                name = next(filter(None, self._names_for(node)))
+                shown[node] = shortened(_ICON.sub("", name).strip() or name, MAX_TITLE_LENGTH)
                 by_title[shown[node].casefold()].append(node)
         taken = set(by_title)
         for namesakes in by_title.values():
