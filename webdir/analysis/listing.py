@@ -6,17 +6,15 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from webdir.analysis.graph import Node, SiteGraph
+from webdir.analysis.health import SiteStatus, crawl_status
 from webdir.analysis.structure import SiteStructure
 from webdir.analysis.super_sub import super_sub_pairs
 from webdir.analysis.titles import shortened
 from webdir.helpers.trees import preorder
 from webdir.page import Page
-from webdir.store.records import StoredSite
 from webdir.text.language import language
 from webdir.text.phrases import bare
 
-SiteStatus = Literal["complete", "limit", "stale", "failed"]
-"""`stale`: its last crawl failed, so its pages are from an earlier one. `failed`: it has no pages at all."""
 UnreadCause = Literal["error", "robots", "login", "scripts", "file", "limit"]
 
 MAX_INTRODUCTION_LENGTH = 300
@@ -86,7 +84,7 @@ def site_pages(tree: Sequence[SitePage]) -> Iterator[SitePage]:
 
 def list_site(site: SiteStructure, categories: Mapping[Node, dict[str, str | None]]) -> ListedSite:
     graph, crawl = site.graph, site.graph.crawl
-    status, note = _status(crawl)
+    status, note, crawled = crawl_status(graph)
     start = graph.starts[0].page if graph.starts else None
     return ListedSite(
         id=graph.id,
@@ -94,7 +92,7 @@ def list_site(site: SiteStructure, categories: Mapping[Node, dict[str, str | Non
         url=graph.starts[0].url if graph.starts else crawl.site.start[0],
         status=status,
         note=note,
-        crawled=crawl.run.started[:10] if crawl.run else "",
+        crawled=crawled,
         pages=sum(not node.page.noindex for node in graph.nodes),
         links=sum(edge.pages for edge in graph.edges if edge.target),
         pairs=len(super_sub_pairs(graph)),
@@ -137,15 +135,6 @@ def _needs_scripts(graph: SiteGraph) -> bool:
     ):
         return False
     return any(node.page.has_scripts and len(node.page.text) <= MAX_EMPTY_START_LENGTH for node in graph.starts)
-
-
-def _status(crawl: StoredSite) -> tuple[SiteStatus, str]:
-    note = crawl.latest.note if crawl.latest and crawl.latest.outcome else "no complete run"
-    if not crawl.run:
-        return "failed", note
-    if crawl.latest is not crawl.run:
-        return "stale", note
-    return "limit" if crawl.run.outcome == "limit" else "complete", note
 
 
 def _tree(site: SiteStructure, categories: Mapping[Node, dict[str, str | None]]) -> list[SitePage]:
