@@ -52,13 +52,13 @@ class Web:
     sitemaps: tuple = ()
     asked: list = field(default_factory=list)
 
-    def crawl(self, start=START, others=(), **settings):
-        site = replace(Site((start,), (scope_of(start),), max_pages=200), **settings)
-        index = SiteIndex([site, *(Site((url,), (scope_of(url),)) for url in others)])
+    def crawl(self, url=START, others=(), filed=(), **settings):
+        site = replace(Site((url,), (scope_of(url),), max_pages=200), **settings)
+        index = SiteIndex([site, *(Site((other,), (scope_of(other),)) for other in others)])
         self.asked = []
         with Store(self.store, create=True) as store:
             store.list_sites([site])
-            crawler, under_way = SiteCrawler(site, store, index), []
+            crawler, under_way = SiteCrawler(site, store, index, filed), []
             crawler.sitemaps.update(dict.fromkeys(self.sitemaps))
             while not crawler.is_over:
                 under_way += iter(lambda: crawler.next_request(2), None)

@@ -137,3 +137,11 @@ def test_the_counts_are_in_scrapys_stats(serve, project):
         "fetches/failed/status": "1",
         "succeeded": "True",
     }
+
+
+def test_a_feed_that_fails_during_the_crawl_is_an_error(serve, project):
+    server = serve({"/": html("研究室")})
+    feeds = json.dumps({"pages.csv": {"format": "csv", "encoding": "ascii"}})
+    result = project.crawl(server.url(), FEEDS=feeds, LOG_LEVEL="INFO")
+    assert result.code == 1
+    assert "'webdir/feed_errors': 1" in result.stderr

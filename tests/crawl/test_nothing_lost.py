@@ -116,3 +116,35 @@ def test_a_first_crawl_has_a_gap_where_a_browser_would_show_the_page(offline, re
 def test_a_fault_of_our_machine_does_not_make_a_site_down(offline):
     offline.front = lambda url: TROUBLES["our own machine"][0]
     assert (offline.crawl().outcome, offline.note) == ("unchecked", "this machine has no network")
+
+
+def test_a_start_url_that_fails_in_one_spelling_is_no_gap(offline):
+    offline.routes["https://a.test/"] = Failure("connection refused")
+    offline.crawl("https://a.test/", start=("https://a.test/", START))
+    assert (len(offline.titles), offline.status, offline.note) == (4, "complete", "")
+
+
+def test_gaps_are_not_filled_from_a_crawl_that_was_held_back(published):
+    titles, routes = published.titles, published.routes
+    published.routes = {"/": page("Tulossa", menu=())}
+    published.crawl()
+    published.routes, published.front = routes, lambda url: len(published.asked) >= 90 and Reply(status=403)
+    assert (published.crawl().titles, published.status) == (titles, "stale")
+
+
+def test_a_page_that_has_moved_is_found_at_its_old_address(offline):
+    offline.routes |= {"/venue": page("Venue", "/old", "/merged", "/orphan")}
+    offline.routes |= {path: page(path) for path in ("/old", "/merged", "/orphan")}
+    offline.crawl()
+    offline.routes |= {"/venue": page("Venue", "/new"), "/new": page("New")}
+    offline.routes |= {"/old": redirect("/older"), "/older": redirect("/new"), "/merged": redirect("/")}
+    redirects = {fetch.url: fetch.location for fetch in offline.crawl().site.fetches if fetch.location}
+    assert redirects == {f"{START}old": f"{START}older", f"{START}older": f"{START}new"}
+    assert "/orphan" not in offline.titles
+
+
+def test_a_page_that_the_editor_filed_is_fetched_without_a_link_and_past_the_limit(offline):
+    offline.routes |= {"/pinned": redirect("/pinned/"), "/pinned/": page("Pinned")}
+    offline.crawl(max_pages=1, filed=[START, f"{START}pinned", "http://b.test/x"])
+    assert (offline.titles, offline.status) == (["Home", "Pinned"], "limit")
+    assert offline.asked.count(START) == 1

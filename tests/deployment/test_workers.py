@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from tests.support import files_in, need_module
+from tests.support import files_in, need_module, write_store
 from tests.support.commands import HURRY
 
 
@@ -83,3 +83,17 @@ def test_a_redis_that_is_not_there_is_one_line(project, meetings):
     need_module("scrapy_redis")
     error = project.crawl(meetings.sites, "--worker", REDIS_URL=f"unix://{project.folder}/none.sock").error()
     assert "cannot use the Redis queue" in error
+
+
+def test_a_queue_that_redis_loses_is_reported_and_queued_again(project, meetings, redis_url, queue, worker):
+    from redis import Redis
+
+    old = {meetings.url(f"/{name}/"): {"": "Old"} for name in "abcd"}
+    write_store(project.folder / "1.sqlite", old, started="2025-01-01T00:00:00+00:00")
+    queue()
+    with Redis.from_url(redis_url) as client:
+        meetings.routes["/b/"] = lambda request, page=meetings.routes["/b/"]: (client.flushall(), page)[1]
+        with worker("1.sqlite") as process:
+            assert "Redis lost the queue" in process.communicate()[1]
+    assert process.returncode == 1
+    assert "Queued 2 " in queue("--missing-from", "1.sqlite")

@@ -129,11 +129,6 @@ class Frontier:
     def under_way(self) -> int:
         return len(self._under_way)
 
-    @property
-    def awaits_unlinked(self) -> bool:
-        """Whether the turns after the linked pages are still shut. `add_unlinked` opens them."""
-        return self._last_turn < Turn.DOUBTFUL
-
     def has_next(self) -> bool:
         """Whether a URL can be taken now. While some are under way, more may come."""
         if not self._level and not self._under_way:
@@ -170,6 +165,7 @@ class Frontier:
         self._end(_Result(visit, location=url, again=True))
 
     def add_unlinked(self, pages: Iterable[str]) -> None:
+        """Call when the linked pages are done. The later turns wait for this."""
         self._last_turn = Turn.DOUBTFUL
         for url in pages:
             self._admit(Visit(url, depth=1, turn=Turn.UNLINKED))
@@ -195,7 +191,7 @@ class Frontier:
         for result in results:
             if self._max_depth is None or result.visit.depth < self._max_depth:
                 self._follow_links(result)
-        if not self.awaits_unlinked and all(turn is Turn.DOUBTFUL for turn, _ in self._levels):
+        if self._last_turn is Turn.DOUBTFUL and all(turn is Turn.DOUBTFUL for turn, _ in self._levels):
             for visit in list(self._held.values()):
                 self._admit(visit)
         if self._levels and min(self._levels)[0] <= self._last_turn:

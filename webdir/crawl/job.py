@@ -29,6 +29,7 @@ class Job:
     def __init__(self, sites: list[Site], source: SiteSource, options: Options, crawler: Crawler) -> None:
         """All `sites` are listed for publishing. `source` hands out those to crawl now."""
         self.options = options
+        self._filed_urls = _filed_urls(options)
         self.finished_runs: list[StoredRun] = []
         self.sites_begun = self.pages = 0
         self.error: WebdirError | None = None
@@ -57,7 +58,7 @@ class Job:
             if site.id not in self._open:  # a queue may hold it twice
                 self.sites_begun += 1
                 self.count("sites/begun")
-                self._open[site.id] = SiteCrawler(self._with_limit(site), self._store, self._index)
+                self._open[site.id] = SiteCrawler(self._with_limit(site), self._store, self._index, self._filed_urls)
                 return self._open[site.id]
         return None
 
@@ -129,6 +130,14 @@ class Job:
         with self._store:
             if not resumable:
                 self._store.save_runs(replace(run, closed=True) for run in self.finished_runs)
+
+
+def _filed_urls(options: Options) -> list[str]:
+    if not options.curation:
+        return []
+    from webdir.directory.curation.file_format import read_curation  # not at the top: it is slow to import
+
+    return read_curation(options.curation).filed_urls()
 
 
 def _host(site: Site) -> str:

@@ -1,6 +1,7 @@
 """One site being crawled: where it may go, when it ends, and what came of it."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from webdir.crawl.checks.outage import OutageDetector
 from webdir.crawl.checks.scope import check_scope, may_move_to
 from webdir.crawl.checks.sign_on import SignOnFollower
 from webdir.crawl.checks.sitemaps import read_sitemaps
+from webdir.crawl.checks.unreached import find_moves, follow
 from webdir.crawl.frontier import Frontier, Visit
 from webdir.crawl.history import History
 from webdir.crawl.responses import Answer
@@ -42,8 +44,9 @@ class Observation(NamedTuple):
 class SiteCrawler:
     """Hands out requests and takes in their answers. It knows nothing of the network, so the caller makes them."""
 
-    def __init__(self, site: Site, store: Store, index: SiteIndex) -> None:
-        self.site, self._index = site, index
+    def __init__(self, site: Site, store: Store, index: SiteIndex, filed_urls: Sequence[str] = ()) -> None:
+        """`filed_urls` are those of the pages that the editor has filed, on any site."""
+        self.site, self._index, self._filed_urls = site, index, filed_urls
         self.history = History(site, store)
         self.owns = lru_cache(maxsize=1 << 12)(self._owns)
         self.sitemaps: dict[str, None] = {}
@@ -51,16 +54,19 @@ class SiteCrawler:
         self._tally = Tally()
         self._outage = OutageDetector()
         self._sign_on = SignOnFollower(self.owns)
-        self._false_pages = FalsePageDetector(self.history)
+        self._false_pages = FalsePageDetector(self.history, self.owns)
         self._max_pages = site.max_pages or 0
         self._max_fetches = max(MIN_FETCH_LIMIT, self._max_pages * FETCHES_PER_PAGE)
         max_urls = self._max_fetches * URLS_PER_FETCH
         self._frontier = Frontier(_start_urls(site), site.max_depth, self._max_pages, max_urls)
         self._tasks: deque[Check[None]] = deque()
         """One for each answer to take in. While the first waits for a probe, the others wait for it."""
+        self._last_tasks = deque([self._read_sitemaps(), self._look_for_unreached_pages()])
+        """Each begins when there is nothing else to do."""
         self._unsent_probe: Probe | None = None
         self._observations: list[Observation] = []
         self._observed: set[str] = set()
+        """Page keys."""
         self._redirects: dict[str, str] = {}
         self._fetched_again: set[str] = set()
         self._start_url = ""
@@ -92,10 +98,8 @@ class SiteCrawler:
             self._run_tasks(answer)
         else:
             self._add_task(self._take_in(request, answer))
-        if self._has_run_out() and self._room and self._frontier.awaits_unlinked:
-            self._add_task(self._read_sitemaps())
-        if self.is_over:
-            self._keep_pages_not_reached()
+        while self._last_tasks and self._has_run_out():
+            self._add_task(self._last_tasks.popleft())
         observations, self._observations = self._observations, []
         return observations
 
@@ -119,7 +123,7 @@ class SiteCrawler:
 
     @property
     def is_over(self) -> bool:
-        return self._has_run_out() and not (self._room and self._frontier.awaits_unlinked)
+        return self._has_run_out() and not self._last_tasks
 
     @property
     def _room(self) -> int:
@@ -145,7 +149,7 @@ class SiteCrawler:
 
         if answer.fetch.is_unchecked:
             self._note_trouble(visit, answer.fetch, verdict_of(answer.fetch))
-            answer = self.history.stand_in(answer.fetch) or answer
+        answer = self._or_last_copy(answer)
         fetch, page = answer
         if target := fetch.location or _forwarded_start(visit, page):
             self._observe(fetch, page, is_redirect=True)
@@ -186,10 +190,11 @@ class SiteCrawler:
         """Take back the answers that passed for pages until this one was found out."""
         for fetch in judgement.earlier:
             answer = _not_the_page(fetch, judgement.error)
-            if answer.fetch.is_unchecked:
-                answer = self.history.stand_in(answer.fetch) or answer
-                self._may_have_missed_pages = True
-            self._observe(*answer)
+            self._may_have_missed_pages |= answer.fetch.is_unchecked
+            self._observe(*self._or_last_copy(answer))
+
+    def _or_last_copy(self, answer: Answer) -> Answer:
+        return (answer.fetch.is_unchecked and self.history.stand_in(answer.fetch)) or answer
 
     def _is_lost_page(self, answer: Answer) -> bool:
         fetch, page = answer
@@ -269,7 +274,7 @@ class SiteCrawler:
     def _read_sitemaps(self) -> Check[None]:
         pages: list[str] = []
         # How many clicks from the start a page of a sitemap lies is not known.
-        if self._start_url and self.site.max_depth is None:
+        if self._room and self._start_url and self.site.max_depth is None:
 
             def is_new(url: str) -> bool:
                 return self._frontier.is_new_page(url) and self._wants(url)
@@ -280,16 +285,42 @@ class SiteCrawler:
             self._may_have_missed_pages |= self._unread_sitemaps > 0
         self._frontier.add_unlinked(pages)
 
-    def _keep_pages_not_reached(self) -> None:
-        """Where trouble kept the crawl from a part of the site, the last crawl's pages of that part stay."""
-        was_given_up = self._outage.failure or self._tally.timeouts >= MAX_TIMEOUTS
-        if not (was_given_up or self._may_have_missed_pages) or self._failure():
+    def _look_for_unreached_pages(self) -> Check[None]:
+        if self._failure():
             return
-        reached = set(self._observed)
-        for url in self.history.last_urls():
-            if urls.page_key(url) in reached or not self._wants(url) or self._tally.pages >= self._max_pages:
-                continue
-            if answer := self.history.stand_in(Fetch(url, 0, error=Fault.NOT_ASKED.worded())):
+        was_given_up = self._outage.failure or self._tally.timeouts >= MAX_TIMEOUTS
+        if not was_given_up:
+            yield from self._fetch_filed_pages()
+        if was_given_up or self._may_have_missed_pages:
+            self._keep_unreached_pages()
+        elif not self._frontier.has_more():
+            old_urls = self.history.last_urls()
+            new_keys = self._tally.listed_keys() - set(map(urls.page_key, old_urls))
+            lost = [url for url in old_urls if self.history.had_page(url) and self._is_unreached(url)]
+            for fetch in (yield from find_moves(lost, new_keys, self._is_unreached)):
+                self._observe(fetch, None)
+
+    def _is_unreached(self, url: str) -> bool:
+        return urls.page_key(url) not in self._observed and self._wants(url)
+
+    def _fetch_filed_pages(self) -> Check[None]:
+        """A page that the editor has filed stays while it exists, even past the limit."""
+        last_spellings = {urls.page_key(url): url for url in self.history.last_urls()}
+        for filed in filter(self._is_unreached, self._filed_urls):
+            for answer in (yield from follow(last_spellings.get(urls.page_key(filed), filed), self._is_unreached)):
+                yield from self._observe_filed(answer)
+
+    def _observe_filed(self, answer: Answer) -> Check[None]:
+        judgement = yield from self._false_pages.judge(answer, was_redirected=False)
+        if judgement.error:
+            answer = _not_the_page(answer.fetch, judgement.error)
+        self._observe(*self._or_last_copy(answer))
+
+    def _keep_unreached_pages(self) -> None:
+        """Where trouble kept the crawl from a part of the site, the last crawl's pages of that part stay."""
+        for url in list(filter(self._is_unreached, self.history.last_urls())):
+            answer = self.history.stand_in(Fetch(url, 0, error=Fault.NOT_ASKED.worded()))
+            if answer and self._tally.pages < self._max_pages:
                 self._observe(*answer)
 
     # The outcome

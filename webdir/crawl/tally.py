@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
+from webdir import urls
 from webdir.helpers.messages import counted
 from webdir.page import Page
 from webdir.store.records import Fault, Fetch, Outcome
@@ -36,7 +37,7 @@ class Tally:
         self._kept: dict[str, Fetch] = {}
         """Those of them that are the last crawl's, standing in for one that could not be checked."""
         self._unread: dict[str, Fetch] = {}
-        """The URLs that could not be checked, and for which nothing stands in."""
+        """By page key, what could not be checked in any spelling, and for which nothing stands in."""
         self._has_noindex = self._has_cut_links = False
         self._link_pairs: set[int] = set()
         self._links_past_menus = 0
@@ -44,6 +45,9 @@ class Tally:
     @property
     def pages(self) -> int:
         return len(self._listed)
+
+    def listed_keys(self) -> set[str]:
+        return set(map(urls.page_key, self._listed))
 
     def add(self, fetch: Fetch, page: Page | None) -> bool:
         """Returns whether it is a page to list: indexable, and not seen under another URL.
@@ -57,7 +61,7 @@ class Tally:
             self.skipped[fetch.fault_detail] += 1
         if not page:
             if fetch.is_unchecked and not fetch.location:
-                self._unread[fetch.url] = fetch
+                self._unread[urls.page_key(fetch.url)] = fetch
             return False
         self._limit_links(page)
         self.skipped.update(page.skipped)
@@ -74,7 +78,7 @@ class Tally:
     def _forget(self, url: str) -> None:
         self._contents.discard(self._listed.pop(url, ""))
         self._kept.pop(url, None)
-        self._unread.pop(url, None)
+        self._unread.pop(urls.page_key(url), None)
 
     def _limit_links(self, page: Page) -> None:
         """A link is new unless an earlier page had it after the same link, as pages with one menu do."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,11 +71,11 @@ def _read(
 
     published_run = _published_run(good, published) if published else None
     chosen = standard = published_run or good[0]
-    for candidate in good[good.index(standard) + 1 :]:
+    for before, candidate in pairwise(good[good.index(standard) :]):
         is_accepted = any(candidate.run.started[: len(moment)] <= moment for moment in accepted)
         if is_accepted or _was_narrowed(candidate, standard):
             chosen = standard = candidate
-        elif _is_large_enough(candidate, standard):
+        elif _is_large_enough(candidate, standard, follows_chosen=before is chosen and before.store is candidate.store):
             chosen = candidate
             standard = standard if published_run else candidate
         else:
@@ -97,9 +98,9 @@ def _published_run(good: list[_GoodRun], published: Published) -> _GoodRun | Non
     return min(reversed(fitting), key=lambda run: (run.run.started[:10], run.pages), default=None)
 
 
-def _is_large_enough(candidate: _GoodRun, standard: _GoodRun) -> bool:
-    # A run with gaps fills them from the run before it, but only from its own store.
-    if candidate.run.outcome == "partial" and candidate.store is not standard.store:
+def _is_large_enough(candidate: _GoodRun, standard: _GoodRun, *, follows_chosen: bool) -> bool:
+    # A run fills its gaps from the run before it in its own store. If that is not the one in use, they may be open.
+    if candidate.run.outcome == "partial" and not follows_chosen:
         return candidate.pages >= standard.pages
     expected = min(standard.pages, candidate.run.site.max_pages or standard.pages)
     return candidate.pages >= expected * MIN_SHARE_OF_PAGES

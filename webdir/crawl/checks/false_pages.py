@@ -6,6 +6,7 @@ page that was read earlier now gets too is a wall. Words catch those that are se
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
 from webdir import urls
@@ -39,10 +40,10 @@ class Judgement(NamedTuple):
 
 
 class FalsePageDetector:
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: History, owns: Callable[[str], bool]) -> None:
         self.remark = ""
         """A doubt about the whole site that no check could settle."""
-        self._history = history
+        self._history, self._owns = history, owns
         self._start: Page | None = None
         self._start_likenesses: set[int] = set()
         self._made_up_url = ""
@@ -159,9 +160,7 @@ class FalsePageDetector:
         else:
             parent = address.rstrip("/").rpartition("/")[0] + "/"
             made_up = parent + MADE_UP_NAME
-        if not self._start or not urls.location(parent).startswith(scope_of(self._start.url)):
-            return False
-        if made_up == self._made_up_url or parent in self._checked_folders:
+        if not self._owns(parent) or made_up == self._made_up_url or parent in self._checked_folders:
             return False
         if len(self._checked_folders) >= MAX_FOLDERS_CHECKED:
             return False

@@ -12,6 +12,7 @@ from scrapy.utils.sitemap import Sitemap
 from webdir import urls
 from webdir.crawl.checks import Check, Probe
 from webdir.sites.site import Site
+from webdir.store.records import Fault
 
 MAX_REQUESTS = 30
 MAX_BYTES = 50 * 1024 * 1024
@@ -53,7 +54,7 @@ def read_sitemaps(
             is_index, entries = True, [fetch.location]
         if entries is None:
             is_gone = fetch.status in (404, 410) or (fetch.status == 200 and not probe.body.startswith(_GZIP_MARK))
-            unread += url in declared and site.covers(url) and not is_gone
+            unread += url in declared and site.covers(url) and not is_gone and fetch.fault is not Fault.ROBOTS
         elif is_index:
             for other in filter(may_ask, _resolved(url, entries)):
                 if other not in declared and other not in asked and len(waiting) < MAX_REQUESTS * 100:

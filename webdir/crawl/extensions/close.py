@@ -8,6 +8,7 @@ from typing import Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
+from scrapy.extensions.feedexport import FeedExporter
 
 from webdir.crawl.job import Job, required_job
 from webdir.errors import WebdirError
@@ -25,11 +26,15 @@ CAUSES_SHOWN = 5
 class CloseHook:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler, self._job = crawler, required_job(crawler)
+        self._feed_errors = _FeedErrorCounter(crawler)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         hook = cls(crawler)
         crawler.signals.connect(hook._closed, signals.spider_closed)
+        if crawler.settings.getdict("FEEDS"):
+            hook._feed_errors.install()
+            crawler.signals.connect(hook._feed_errors.remove, signals.engine_stopped)
         return hook
 
     def _closed(self, reason: str) -> None:
@@ -54,6 +59,26 @@ class CloseHook:
             _succeed(self._crawler, _workers_share(job))
         else:
             publish(self._crawler, job.options, job.finished_runs)
+
+
+class _FeedErrorCounter(logging.Handler):
+    """A feed that fails on an item, as on a full disk, shows only in what Scrapy logs of its signal handlers."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(logging.ERROR)
+        self._crawler, self._logger = crawler, logging.getLogger("scrapy.utils.signal")
+
+    def install(self) -> None:
+        self._logger.addHandler(self)
+
+    def remove(self) -> None:
+        self._logger.removeHandler(self)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        receiver = record.args.get("receiver") if isinstance(record.args, dict) else None
+        exporter = getattr(receiver, "__self__", None)
+        if isinstance(exporter, FeedExporter) and exporter.crawler is self._crawler:
+            self._crawler.stats.inc_value("webdir/feed_errors")
 
 
 def _workers_share(job: Job) -> str:
