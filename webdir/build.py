@@ -14,6 +14,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from webdir.analysis.listing import told_apart
 from webdir.analysis.page_reader import PageReader
 from webdir.analysis.summary import AnalysisSettings, SiteSummary, summarise
 from webdir.answers.cell import AnswerTable, SeenSources
@@ -25,6 +26,7 @@ from webdir.directory.curation import Curated, curate
 from webdir.directory.curation.file_format import read_curation
 from webdir.directory.curation.rules import Curation
 from webdir.directory.curation.targets import RuleTargets
+from webdir.directory.filed_text import FiledText
 from webdir.directory.ledger import Ledger
 from webdir.directory.model import Directory, Folder
 from webdir.directory.passage_entries import with_passage_entries
@@ -32,6 +34,7 @@ from webdir.directory.purpose import purpose_folders
 from webdir.directory.purpose.vocabulary import Vocabulary
 from webdir.directory.snippets import with_snippets
 from webdir.directory.tagging import tagged, with_filed_categories
+from webdir.directory.unfiled import with_unfiled
 from webdir.errors import WebdirError
 from webdir.options import Options
 from webdir.publish.answer_exports import write_answer_exports
@@ -156,7 +159,8 @@ def finish_directory(drafted: list[Folder], sites: Sequence[SiteSummary], inputs
     with PageReader() as reader:
         folders = with_snippets(folders, sites, reader)
     warnings = [*dropped_settings(ledger.settings, inputs.options), *curated.warnings]
-    listed = with_filed_categories(curated.sites, folders)
+    listed = told_apart(with_unfiled(curated, sites, targets))
+    listed = with_filed_categories(listed, folders)
     directory = Directory(
         inputs.options.method, listed, folders, curated.redirects, warnings, inputs.curation.introduction
     )
@@ -183,8 +187,10 @@ def publish(finished: Finished, output: OutputFolder, inputs: Inputs) -> None:
     if options.dry_run:
         return
     former = former_pages(published_files(output.path), finished.curated.withdrawn)
-    with output.replacing() as folder:
-        write_site(directory, folder, options, former, {"answers": partial(write_answers, answers)} if answers else {})
+    views = {"answers": partial(write_answers, answers)} if answers else {}
+    with output.replacing() as folder, PageReader() as reader:
+        text = FiledText(directory.folders, finished.targets.sites, reader, finished.curated.page_plans.is_excluded)
+        write_site(directory, folder, options, former, views, text.of_site)
         write_exports(directory, folder)
         write_state(folder / LEDGER, finished.ledger.state())
         if answers:

@@ -11,7 +11,8 @@ from webdir import urls
 from webdir.analysis.anchors import AnchoredPairs, anchored_pairs
 from webdir.analysis.graph import Node, SiteGraph
 from webdir.analysis.health import SiteHealth, site_health
-from webdir.analysis.listing import ListedSite, list_site
+from webdir.analysis.listing import ListedSite, UnreadLink, list_site
+from webdir.analysis.menus import menu_edges, unread_links
 from webdir.analysis.page_categories import PageCategories, categorize_site
 from webdir.analysis.sections.finder import find_sections
 from webdir.analysis.sections.section import SiteSections
@@ -20,7 +21,7 @@ from webdir.categories import RuleBase
 from webdir.page import LinkKind
 from webdir.sites.site import Site
 from webdir.store.records import StoredSite
-from webdir.text.phrases import StopPhrases
+from webdir.text.phrases import StopPhrases, is_removal_notice
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +53,7 @@ class PageSummary:
 
 @dataclass(frozen=True, slots=True)
 class LinkSummary:
-    """A link to a document, another host or a part of a page. An editor may file these too."""
+    """A link to a document, another host, a part of a page, or an unread page. An editor may file these too."""
 
     url: str
     text: str
@@ -80,6 +81,8 @@ class SiteSummary:
     links: list[LinkSummary]
     menu: list[MenuPage]
     """The pages in the menus of the start page."""
+    unread: list[UnreadLink]
+    """The links in those menus whose pages could not be read."""
     boilerplate: frozenset[str]
     """Lines of text that the site repeats, and that therefore say nothing of one page."""
     sections: SiteSections | None
@@ -97,14 +100,16 @@ def summarise(stored: StoredSite, settings: AnalysisSettings) -> SiteSummary:
     graph = structure.graph
     sphere, categories = categorize_site(graph, settings.rules)
     pages = _pages(structure, categories)
+    unread = unread_links(graph)
     return SiteSummary(
         site=stored.site,
         store=stored.store,
         listing=replace(list_site(structure, categories), sphere=sphere),
         health=site_health(graph),
         pages=list(pages.values()),
-        links=_links(graph),
+        links=_links(graph, unread),
         menu=_menu(graph, pages),
+        unread=unread,
         boilerplate=_boilerplate(graph),
         sections=find_sections(structure, settings.stop) if settings.method == "purpose" and pages else None,
         anchors=anchored_pairs(structure, settings.stop) if settings.method == "anchor" else None,
@@ -122,8 +127,8 @@ def _pages(structure: SiteStructure, categorized: dict[Node, PageCategories]) ->
     return pages
 
 
-def _links(graph: SiteGraph) -> list[LinkSummary]:
-    links = []
+def _links(graph: SiteGraph, unread: list[UnreadLink]) -> list[LinkSummary]:
+    links = [LinkSummary(link.url, link.text, "page", 1) for link in unread]
     for edge in graph.edges:
         link = edge.link
         if link.kind in ("document", "external") or "#" in link.url:
@@ -133,14 +138,12 @@ def _links(graph: SiteGraph) -> list[LinkSummary]:
 
 def _menu(graph: SiteGraph, pages: dict[Node, PageSummary]) -> list[MenuPage]:
     found: dict[Node, MenuPage] = {}
-    start_pages = [node for node in graph.nodes if node.depth == 0]  # with what their frames show
-    for start in start_pages:
-        for edge in start.edges:
-            target = edge.target
-            if edge.link.region != "menu" or target is None or target.depth == 0:
-                continue
-            if not target.page.noindex and not target.page.has_login:
-                found.setdefault(target, MenuPage(pages[target], (*edge.link.menu, edge.link.text)))
+    for edge in menu_edges(graph):
+        target = edge.target
+        if target is None or target.depth == 0:
+            continue
+        if not target.page.noindex and not target.page.has_login and not is_removal_notice(target.page.text):
+            found.setdefault(target, MenuPage(pages[target], (*edge.link.menu, edge.link.text)))
     return list(found.values())
 
 

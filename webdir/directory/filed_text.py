@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from webdir.analysis.page_reader import PageReader
 from webdir.analysis.summary import PageSummary, SiteSummary
 from webdir.directory.model import Entry, Folder, walk
-from webdir.page.content import Passage, Text, with_those_beneath
+from webdir.directory.snippets import section_passages
+from webdir.page.content import Passage, Text
 
 STRUCK_START, STRUCK_END = "\x02", "\x03"
 """These stand around struck-out words, which `assets/matching.js` then shows as such."""
@@ -40,7 +41,7 @@ class FiledText:
             if entry.kind == "page" and url in pages:
                 lines = self._page_lines(site, pages[url])
             elif entry.kind == "section" and url.partition("#")[0] in pages:
-                lines = self._section_lines(site, pages[url.partition("#")[0]], url)
+                lines = self._section_lines(site, pages[url.partition("#")[0]], entry)
             text = "\n".join(dict.fromkeys(filter(None, lines)))
             if text:
                 texts[url] = text
@@ -62,15 +63,10 @@ class FiledText:
                     lines += _lines(passage)
         return [line for line in lines if line not in site.boilerplate]
 
-    def _section_lines(self, site: SiteSummary, page: PageSummary, url: str) -> list[str]:
-        """The passage to which the URL leads, and those beneath its heading."""
+    def _section_lines(self, site: SiteSummary, page: PageSummary, entry: Entry) -> list[str]:
         content = self._reader.content(site, page)
-        passages = content.passages if content else []
-        number = next((number for number, passage in enumerate(passages) if passage.link(page.url) == url), None)
-        if number is None:
-            return []
         lines = []
-        for passage in with_those_beneath(passages, number):
+        for passage in section_passages(content.passages if content else [], entry):
             if not self._is_excluded(passage.link(page.url), site.id):
                 lines += _lines(passage)
         return lines

@@ -10,7 +10,7 @@ from webdir.analysis.sections.variants import find_variants, language_of, site_l
 from webdir.analysis.structure import SiteStructure
 from webdir.page import LinkKind, Page
 from webdir.text.label_terms import terms
-from webdir.text.phrases import StopPhrases, bare, shipped_phrases
+from webdir.text.phrases import StopPhrases, bare, is_removal_notice, shipped_phrases
 
 MAX_SECTIONS = 250
 OTHER_LANGUAGE = 0.85
@@ -87,7 +87,7 @@ class _SectionFinder:
             return True
         folders = urls.location(page.url).removeprefix(page.site).lower().split("/")[:-1]
         is_tag_page = not shipped_phrases("tag_folders").isdisjoint(folders)
-        return is_tag_page or bare(page.title) in shipped_phrases("never_filed")
+        return is_tag_page or bare(page.title) in shipped_phrases("never_filed") or is_removal_notice(page.text)
 
     def fold(self, pages: dict[Node, Section]) -> None:
         """Translations and duplicates go beneath their original, and then items beneath their index."""

@@ -65,7 +65,7 @@ class _FiledPages:
             return entry
         page = self._pages[summary]
         content = self._reader.content(self._site, summary) or _text_as_content(page)
-        passages = _section(content.passages, entry) if entry.kind == "section" else _body(content, page)
+        passages = section_passages(content.passages, entry) if entry.kind == "section" else _body(content, page)
         lines = page_lines(passages)
 
         names = [name.lower() for name in (folder.name, *folder.synonyms)]
@@ -109,7 +109,7 @@ def _body(content: Content, page: Page) -> list[Passage]:
     return body
 
 
-def _section(passages: Sequence[Passage], entry: Entry) -> list[Passage]:
+def section_passages(passages: Sequence[Passage], entry: Entry) -> list[Passage]:
     """The passage that the entry's address or title names, with those beneath it."""
     fragment = entry.url.partition("#")[2]
     is_by_words = fragment.startswith(_TEXT_FRAGMENT)
