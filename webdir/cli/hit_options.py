@@ -11,6 +11,8 @@ from w3lib.encoding import resolve_encoding
 
 from webdir.categories.url_parts import parse_url
 from webdir.errors import WebdirError
+from webdir.options import Options
+from webdir.options.project_file import project_settings
 from webdir.urltools.hits import Hit, ReadOptions, Warn, read_hits
 from webdir.urltools.printing import printable
 
@@ -21,6 +23,7 @@ rules_option = click.option(
     multiple=True,
     type=click.Path(path_type=Path),
     metavar="FILE",
+    default=lambda: Options.from_settings(project_settings()).rules,
     help="A rule file to load after the shipped rules. May be repeated.",
 )
 
