@@ -1,6 +1,7 @@
 """The categories that a build publishes: one sphere for a site, and types that agree with site and folder."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -20,8 +21,9 @@ CLUB = "<p>The club welcomes new members."
 def categorized(tmp_path, rulebase):
     """The sphere of a site, and the categories of its pages by their paths within it."""
 
-    def categorized(pages, start=PLATFORM, rules=rulebase):
+    def categorized(pages, start=PLATFORM, rules=rulebase, extractor=None):
         [stored] = read_sites([write_store(tmp_path / "crawl.sqlite", {start: pages})])
+        stored.run = replace(stored.run, extractor=extractor or stored.run.extractor)
         sphere, by_node = categorize_site(site_graph(stored), rules)
         return sphere, {node.url.removeprefix(start): categories for node, categories in by_node.items()}
 
@@ -105,3 +107,9 @@ def test_a_page_is_a_form_only_if_it_has_one(categorized):
     }
     _, categories = categorized({"": html("Manual", *pages), **pages})
     assert [categories[path]["technological"] for path in pages] == [None, "form"]
+
+
+@pytest.mark.parametrize(("body", "expected"), [(CLUB, "form"), ("<p>Free software under the MIT License.", None)])
+def test_an_older_crawl_does_not_know_of_forms(categorized, body, expected):
+    pages = {"": html("Start", "register.html", body=body), "register.html": html("Register")}
+    assert categorized(pages, extractor=1)[1]["register.html"]["technological"] == expected

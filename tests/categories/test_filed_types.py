@@ -5,8 +5,14 @@ from importlib.resources import files
 
 import pytest
 
+from tests.support import write_store
+from tests.support.server import html
+from webdir.analysis.listing import site_pages
+from webdir.build import draft_folders, finish_directory, read_inputs, summarise_sites
 from webdir.categories.dimensions import CATEGORIES
 from webdir.directory import tagging
+from webdir.directory.model import walk
+from webdir.options import Options
 
 
 @pytest.mark.parametrize(
@@ -35,3 +41,21 @@ def test_the_table_names_only_types_and_purposes():
     for table in tomllib.loads((package / "folder_types.toml").read_text("utf-8")).values():
         assert set(table) <= set(CATEGORIES["bibliographic"])
         assert [name for names in table.values() for name in names if name not in purposes] == []
+
+
+@pytest.mark.slow
+def test_entries_and_site_trees_agree(tmp_path):
+    menu = {"cv.html": "Important Dates", "b.html": "Call for Papers", "c.html": "Program Committee", "d.html": "Venue"}
+    nav = "<nav>" + "".join(f'<a href="{path}">{label}</a>' for path, label in menu.items()) + "</nav>"
+    pages = {path: html(label, body=nav) for path, label in {"": "Meeting", **menu}.items()}
+    store = write_store(tmp_path / "crawl.sqlite", {f"https://{name}.github.io/": pages for name in "abc"})
+    inputs = read_inputs(Options(output=tmp_path / "site"))
+    sites = summarise_sites([store], inputs)
+    directory = finish_directory(draft_folders(sites, inputs), sites, inputs).directory
+
+    [dates] = [folder for folder, _ in walk(directory.folders) if folder.id == "dates"]
+    expected = {"bibliographic": "event", "sphere": "academic", "technological": None}
+    assert [entry.categories for entry in dates.entries] == [expected] * 3
+    for site in directory.sites:
+        assert site.sphere == "academic"
+        assert [page.categories for page in site_pages(site.tree) if page.url.endswith("cv.html")] == [expected]

@@ -133,6 +133,13 @@ def test_ipv6_hosts(read, name):
     assert [(site.id, site.name) for site in sites] == [("[2001:db8::1]/lab", "Lab"), ("[::1]:8000", "Here")]
 
 
+def test_a_wildcard_scope_is_never_the_id(read):
+    [site] = read("a.toml", SITE + 'scope = "*.A.example"')
+    assert (site.id, site.scope) == ("a.example/conf", ("a.example/conf/", "*.a.example/"))
+    assert site.has_given_scope and site.covers("http://docs.a.example/x")
+    assert not read("a.toml", SITE)[0].has_given_scope
+
+
 def test_the_keys_for_the_network(read, tmp_path):
     trustme.CA().cert_pem.write_to_path(tmp_path / "ca.pem")
     text = f'{SITE}language = "pt_BR"\nca_file = "ca.pem"\n[[site]]\nstart = "{B}"\nverify = false'

@@ -15,6 +15,8 @@ GUESS_SALIENCE = 100
 WHOLE_SITE_TYPES = ("documentation", "course", "reference")
 """If a site's own folder gives one of these types, as `/docs/` does, it holds for all of the site's pages."""
 
+FIRST_EXTRACTOR_WITH_FORMS = 2
+
 PageCategories = dict[str, str | None]
 
 
@@ -49,9 +51,18 @@ def _categories(node: Node, graph: SiteGraph, kind: SiteKind, rules: RuleBase) -
         page_type = None
 
     technology = by_url.technological
-    if technology == "form" and not (page.has_form or page.has_login):
+    if technology == "form" and not _may_be_form(node, graph, page_type, kind):
         technology = None
     return {"bibliographic": page_type, "sphere": kind.sphere, "technological": technology} | users_answers(by_url)
+
+
+def _may_be_form(node: Node, graph: SiteGraph, page_type: str | None, kind: SiteKind) -> bool:
+    if node.page.has_form or node.page.has_login:
+        return True
+    if graph.crawl.run and graph.crawl.run.extractor >= FIRST_EXTRACTOR_WITH_FORMS:
+        return False
+    # An older crawl did not look for forms, so the URL is believed, except where it may name a manual's topic.
+    return main_category(page_type or "") != "documentation" and kind.home_type != "project-info"
 
 
 def _type_within_site(node: Node, graph: SiteGraph, by_url: Categories, rules: RuleBase) -> str | None:
