@@ -4,7 +4,7 @@ import click
 
 from webdir.cli.flags import settings_from
 from webdir.options import Options
-from webdir.publish.folder_state import read_published
+from webdir.publish.published_sites import published_sites
 from webdir.store.database import Store
 from webdir.store.pruning import needless_runs
 
@@ -30,14 +30,13 @@ def prune(store_name: str | None, output: str | None, keep_days: int, dry_run: b
     options = Options.from_settings(settings_from((), store=store_name, output=output))
     path = options.store
     Store(path).close()  # opening it for writing would make a store of a mistyped name
-    published = read_published(options.output) or {}
-    published_on = {site["id"]: site["crawled"] for site in published.get("sites", [])}
-    if not published_on:
+    published = published_sites(options.output)
+    if not published:
         click.echo(f"No directory is published in {options.output}. If yours is elsewhere, give --output.", err=True)
 
     size = path.stat().st_size
     with Store(path, create=not dry_run) as store:
-        runs = needless_runs(store, keep_days, published_on)
+        runs = needless_runs(store, keep_days, published)
         total = sum(len(store.runs(site_id)) for site_id in store.site_ids())
         if dry_run:
             click.echo(f"Would drop {len(runs):,} of {total:,} runs from {path}.")

@@ -5,19 +5,23 @@ from datetime import UTC, datetime, timedelta
 
 from webdir.store.database import Store
 from webdir.store.records import StoredRun
-from webdir.store.selection import read_sites
+from webdir.store.selection import Published, read_sites
 
 
-def needless_runs(store: Store, keep_days: int, published_on: Mapping[str, str]) -> list[StoredRun]:
-    """`published_on` gives, by site id, the day on which the published pages were crawled."""
+def needless_runs(store: Store, keep_days: int, published: Mapping[str, Published]) -> list[StoredRun]:
     history_begins = (datetime.now(UTC) - timedelta(days=keep_days)).isoformat()
     # While newer runs are held back for their size, a build goes on reading an older one, and measures them against it.
-    selected = {crawl.site.id: crawl.run.started for crawl in read_sites([store.path]) if crawl.run}
+    selected = {}
+    for crawl in read_sites([store.path], published=published):
+        if crawl.run:
+            selected[crawl.site.id] = crawl.run.started
 
     needless = []
     for site_id in store.site_ids():
-        moments = [history_begins, selected.get(site_id), published_on.get(site_id)]
-        needless += _before(store.runs(site_id), min(filter(None, moments)))
+        moments = [history_begins, selected.get(site_id, history_begins)]
+        if site_id in published:
+            moments.append(published[site_id].crawled)
+        needless += _before(store.runs(site_id), min(moments))
     return needless
 
 
