@@ -13,7 +13,8 @@ CREATE TABLE runs (
     extractor  INTEGER NOT NULL,
     started    TEXT NOT NULL,   -- ISO 8601 in UTC, like every time here
     finished   TEXT,
-    outcome    TEXT,            -- complete, limit, down, blocked or moved; NULL while the site is being crawled
+    outcome    TEXT,            -- complete, limit, partial, down, blocked, moved, unchecked or queued;
+                                -- NULL while the site is being crawled
     note       TEXT NOT NULL DEFAULT '',
     closed     INTEGER NOT NULL DEFAULT 0   -- 1 once its job has ended; until then the same command resumes it
 );
