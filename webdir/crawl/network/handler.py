@@ -111,7 +111,7 @@ class HttpHandler:
                 self._hold_host(request, monotonic() + SECONDS_AFTER_OWN_FAULT)
                 raise ExplainedError(fault) from error
             if isinstance(error, exceptions.DownloadTimeoutError) and (length := request.meta.get(_ANNOUNCED)):
-                waited = f"waiting for the {length:,} bytes of its Content-Length; DOWNLOAD_TIMEOUT gives more time"
+                waited = f"waiting for the {length:,} bytes of its Content-Length"
                 raise ExplainedError(Fault.TIMED_OUT.worded(waited)) from error
             raise
         self._is_online = True
