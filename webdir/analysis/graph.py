@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from webdir import urls
 from webdir.analysis.identity import distinct_pages
 from webdir.page import Link, Page
+from webdir.sites.site import scope_of
 from webdir.store.records import StoredSite
 
 UNREACHED = 99
@@ -50,6 +51,8 @@ class SiteGraph:
     by_key: dict[str, Node]
     starts: list[Node]
     edges: list[Edge] = field(default_factory=list)
+    relies_on_sitemap: bool = False
+    """Whether its start page shows no menu and links reach few of its pages, as where a script makes the menu."""
 
     @property
     def id(self) -> str:
@@ -75,6 +78,7 @@ def site_graph(crawl: StoredSite) -> SiteGraph:
     _connect(graph, links_by_node)
     _count_anchors(graph)
     _measure_depths(graph)
+    _estimate_depths(graph)
     return graph
 
 
@@ -139,3 +143,18 @@ def _measure_depths(graph: SiteGraph) -> None:
                 queue.append(edge.target)
             else:
                 queue.appendleft(edge.target)
+
+
+def _estimate_depths(graph: SiteGraph) -> None:
+    """On a site whose pages are known mostly from its sitemap, a page counts as a click for each step of its path.
+
+    Elsewhere a page to which nothing links is one that the site does not put forward, and stays unreached.
+    """
+    unreached = [node for node in graph.nodes if node.depth == UNREACHED]
+    has_menu = any(edge.target and edge.link.region == "menu" for start in graph.starts for edge in start.edges)
+    if has_menu or not graph.starts or len(unreached) * 2 <= len(graph.nodes):
+        return
+    graph.relies_on_sitemap = True
+    top = scope_of(graph.starts[0].url)
+    for node in unreached:
+        node.depth = urls.page_key(node.url).removeprefix(top).count("/") + 1
