@@ -6,6 +6,7 @@ import re
 from tests.support import html, write_store
 from webdir.advice.consultation import Consultation
 from webdir.advice.conversation import Context
+from webdir.analysis.page_reader import PageReader
 from webdir.build import apply_advice, draft_folders, finish_directory, read_inputs, summarise_sites
 from webdir.directory.model import walk
 from webdir.options import Options
@@ -102,8 +103,10 @@ class Workplace:
     def advise(self, model=None, context=64_000):
         model = model or FakeModel()
         options = Options(**self.settings)
-        self.consultation = Consultation([self.store], options, self.file, Context(context), self.said.append)
-        self.consultation.run(model)
+        with PageReader() as reader:
+            consultation = Consultation([self.store], options, self.file, Context(context), reader)
+            self.plan = consultation.plan()
+            self.failures = consultation.run(model, self.said.append)
         return model
 
     def build(self, advised=True):

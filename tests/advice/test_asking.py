@@ -175,13 +175,13 @@ def test_a_bad_reply_is_asked_for_again_with_the_reason(place):
     model = place.advise(FakeModel({"site b": ['{"placements": {"Craft": ["P9"]}}']}))
     assert "could not be used: no page has the id 'P9'" in model.prompts[3].text
     assert "b.test/osprey.html" in urls_in(place.build()["Craft"])
-    assert not place.consultation.failures
+    assert not place.failures
 
 
 @pytest.mark.parametrize("reply", ["Nonsense", NoReplyError("no answer")])
 def test_a_site_without_a_usable_reply_keeps_its_draft_and_a_rerun_resumes(place, reply):
     place.advise(FakeModel({"site b": reply}))
-    [failure] = place.consultation.failures
+    [failure] = place.failures
     assert failure.startswith("b.test keeps its draft")
     assert failure in place.said
     drafted = placements(place.build(advised=False), "b.test")

@@ -1,18 +1,18 @@
-"""Asking a model for one thing until its reply can be used, and what every kind of request shares."""
+"""What every kind of request shares: prompts and their size, replies and how they fail."""
 
 import json
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from string import Template
 from typing import Any, Protocol, TypeVar
 
 from webdir.errors import WebdirError
+from webdir.helpers.messages import counted
 
 LEAST_CONTEXT = 4_000
-MAX_REPLIES = 3
 MAX_REPLY_LENGTH = 200_000
 
 Result = TypeVar("Result")
@@ -68,6 +68,14 @@ def estimated_tokens(text: str) -> int:
     return len(text.encode()) // 3 + 1
 
 
+def size_in_words(tokens: Sequence[int]) -> str:
+    """
+    >>> size_in_words([1234, 2000])
+    '2 requests, about 3,200 tokens'
+    """
+    return f"{counted(len(tokens), 'request')}, about {round(sum(tokens), -2):,} tokens"
+
+
 def filled_prompt(name: str, **values: object) -> str:
     return _template(name).substitute(values)
 
@@ -75,19 +83,6 @@ def filled_prompt(name: str, **values: object) -> str:
 @cache
 def _template(name: str) -> Template:
     return Template(files("webdir.advice").joinpath("prompts", f"{name}.txt").read_text(encoding="utf-8"))
-
-
-def ask(model: Model, prompt: Prompt, read: Callable[[str], Result], say: Callable[[str], None]) -> Result:
-    """What `read` makes of the first reply that it accepts. Each further try tells the model what was wrong."""
-    asked = prompt
-    for attempt in range(2, MAX_REPLIES + 1):
-        try:
-            return read(model.reply(asked))
-        except BadReplyError as fault:
-            say(f"Asking again ({prompt.subject}), since the reply could not be used: {fault}")
-            complaint = f"\nThis is try {attempt}. Your last reply could not be used: {fault}. Reply again in full.\n"
-            asked = replace(prompt, subject=f"{prompt.subject} try {attempt}", text=prompt.text + complaint)
-    return read(model.reply(asked))
 
 
 def json_value(reply: str, key: str, kind: type[Result]) -> Result:

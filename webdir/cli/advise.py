@@ -43,20 +43,22 @@ def advise(stores: tuple[Path, ...], **flags: Any) -> None:
     tune_process()
     never_collect_old_objects()
     from webdir.advice.consultation import Consultation
+    from webdir.analysis.page_reader import PageReader
 
     options = _options(flags)
     if not options.advice:
         raise WebdirError("name the file to write with --advice, such as --advice advice.toml")
     context = Context(options.advice_context) if options.advice_context else Context()
     model = _model(options, context)
-    consultation = Consultation(stores or [options.store], options, options.advice, context, _say)
-    plan = consultation.plan()
-    _say(f"For {model.destination}:\n{plan}" if plan else "Nothing has changed that a model need be asked about.")
-    if options.dry_run:
-        _say("This was a dry run: nothing was sent or written.")
-        return
+    with PageReader() as reader:
+        consultation = Consultation(stores or [options.store], options, options.advice, context, reader)
+        plan = [f"- {part}" for part in consultation.plan()]
+        _say("\n".join([f"For {model.destination}:", *plan]) if plan else "Nothing has changed that needs asking.")
+        if options.dry_run:
+            _say("This was a dry run: nothing was sent or written.")
+            return
+        failures = consultation.run(model, _say)
 
-    consultation.run(model)
     if isinstance(model, Exchange):
         model.withdraw_others()
         if model.unanswered:
@@ -64,10 +66,10 @@ def advise(stores: tuple[Path, ...], **flags: Any) -> None:
             _say(f"reply to NAME{PROMPT} as NAME{REPLY} beside it, and run this command again.")
             _say("\n".join(f"  {path}" for path in model.unanswered))
             return
-    if consultation.failures:
+    if failures:
         remedy = "mend or delete those replies, and " if isinstance(model, Exchange) else ""
         raise WebdirError(f"{options.advice} is not complete, as said above: {remedy}run this again for the rest")
-    _say(f"{options.advice} is complete. Publish with: webdir build --advice {options.advice}")
+    _say(f"{options.advice} is complete. `webdir build --advice` applies it.")
 
 
 def _options(flags: dict[str, Any]) -> Options:
