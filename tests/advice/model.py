@@ -7,7 +7,7 @@ from tests.support import html, write_store
 from webdir.advice.consultation import Consultation
 from webdir.advice.conversation import Context
 from webdir.analysis.page_reader import PageReader
-from webdir.build import apply_advice, draft_folders, finish_directory, read_inputs, summarise_sites
+from webdir.build import apply_advice, draft_folders, fill_answers, finish_directory, read_inputs, summarise_sites
 from webdir.directory.model import walk
 from webdir.options import Options
 
@@ -92,9 +92,9 @@ class Workplace:
         self.folder, self.store, self.file = folder, folder / "crawl.sqlite", folder / "advice.toml"
         self.settings, self.said = {"output": folder / "site"}, []
 
-    def crawl(self, listed):
+    def crawl(self, listed, started=None):
         self.store.unlink(missing_ok=True)
-        write_store(self.store, {f"http://{name}.test/": pages for name, pages in listed.items()})
+        write_store(self.store, {f"http://{name}.test/": pages for name, pages in listed.items()}, started=started)
 
     def write(self, setting, text):
         self.settings[setting] = self.folder / f"{setting}.toml"
@@ -114,7 +114,8 @@ class Workplace:
         inputs = read_inputs(Options(**self.settings, advice=self.file if advised else None))
         summaries = summarise_sites([self.store], inputs)
         folders = apply_advice(draft_folders(summaries, inputs), summaries, inputs)
-        self.directory = finish_directory(folders, summaries, inputs).directory
+        finished = fill_answers(finish_directory(folders, summaries, inputs), summaries, inputs)
+        self.directory, self.answers = finished.directory, finished.answers
         return {folder.name: folder for folder, _ in walk(self.directory.folders)}
 
 

@@ -49,7 +49,7 @@ class Consultation:
         return [plan for plan in (self._folder_step.plan(), self._answer_step.plan()) if plan]
 
     def run(self, model: Model, say: Callable[[str], None]) -> list[str]:
-        """Returns what failed. Whatever stops it, the file has the advice so far, and the next run goes on from there."""
+        """Returns what failed. Whatever stops it, the advice so far is saved for the next run to go on from."""
         asker = Asker(model, say, self._save)
         self._save()  # before anything is paid for that could not be kept
         try:
