@@ -130,3 +130,21 @@ def test_a_small_context_takes_the_questions_a_few_at_a_time():
     prompts = answer_prompts(ListedSite("a.test", "A", "http://a.test/"), "a.test", retrieved, Context(4_000))
     assert [question for one in prompts for question in one.questions] == list(retrieved)
     assert all(one.urls and estimated_tokens(one.prompt.text) <= 3_000 for one in prompts)
+
+
+@pytest.mark.parametrize(
+    ("found", "shown"),
+    [
+        (["abc", "bcd"], ["abcd"]),
+        (["cde", "abcd"], ["abcde"]),
+        (["abcd", "bc"], ["abcd"]),
+        (["ab", "bc"], ["ab", "bc"]),
+    ],
+)
+def test_passages_that_overlap_are_shown_once(found, shown):
+    retrieved = {}
+    for lines in found:
+        retrieved[Question(lines, lines, ValueType.TEXT)] = [Excerpt("http://a.test/", "", (), "\n".join(lines))]
+    [asked] = answer_prompts(ListedSite("a.test", "A", "http://a.test/"), "a.test", retrieved, Context())
+    passages = re.findall(r"^Passage .*\n((?:  .\n)+)", asked.prompt.text, re.MULTILINE)
+    assert ["".join(passage.split()) for passage in passages] == shown

@@ -1,7 +1,9 @@
 """The request that fills a site's row in the table of answers: the model chooses among retrieved passages."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from itertools import chain
 from typing import Any
 
 from webdir.advice.conversation import BadReplyError, Context, Prompt, filled_prompt, json_value, quoted
@@ -15,6 +17,7 @@ from webdir.answers.site_text import SiteText
 PASSAGES_A_QUESTION = 6
 MAX_QUESTIONS_A_PROMPT = 10
 MAX_LINE_LENGTH = 1000
+MIN_SHARED_LINES = 2
 
 _FORMS = {
     ValueType.DATE: "a date as YYYY-MM-DD; take a missing year from the rest of the site",
@@ -97,7 +100,7 @@ def answer_prompts(site: ListedSite, heading: str, retrieved: Retrieved, context
 
 def _prompt(site: ListedSite, heading: str, retrieved: Retrieved) -> AnswerPrompt:
     urls, blocks = {}, []
-    for number, excerpt in enumerate(_distinct(retrieved), 1):
+    for number, excerpt in enumerate(_merged(retrieved), 1):
         urls[f"S{number}"] = excerpt.url
         place = " > ".join(one_line(text, NAME_LENGTH) for text in (excerpt.title, *excerpt.trail))
         # The indent keeps a page's own words from passing for the start of a passage, or the end of them all.
@@ -110,17 +113,30 @@ def _prompt(site: ListedSite, heading: str, retrieved: Retrieved) -> AnswerPromp
     return AnswerPrompt(Prompt(f"answers {site.id}", text), list(retrieved), urls)
 
 
-def _distinct(retrieved: Retrieved) -> list[Excerpt]:
-    """Page by page, without the passages that add no line to those before them."""
+def _merged(retrieved: Retrieved) -> list[Excerpt]:
+    """Page by page. Different questions often find nearly the same passage, which is then shown once."""
     by_page: dict[str, list[Excerpt]] = {}
-    shown: set[tuple[str, str]] = set()
-    for excerpts in retrieved.values():
-        for excerpt in excerpts:
-            lines = {(excerpt.url, line) for line in excerpt.text.splitlines()}
-            if not lines <= shown:
-                by_page.setdefault(excerpt.url, []).append(excerpt)
-                shown |= lines
-    return [excerpt for excerpts in by_page.values() for excerpt in excerpts]
+    for excerpt in chain.from_iterable(retrieved.values()):
+        others = []
+        for other in by_page.get(excerpt.url, ()):
+            both = _continued(other, excerpt) or _continued(excerpt, other)
+            if both:
+                excerpt = both
+            else:
+                others.append(other)
+        by_page[excerpt.url] = [*others, excerpt]
+    return list(chain.from_iterable(by_page.values()))
+
+
+def _continued(first: Excerpt, second: Excerpt) -> Excerpt | None:
+    """The two as one, if the second begins within the first. Before that, it may repeat a table's headings."""
+    lines, more = first.text.splitlines(), second.text.splitlines()
+    start, more_start, shared = SequenceMatcher(None, lines, more, autojunk=False).find_longest_match()
+    rest = more[more_start + shared :]
+    begins_within = shared >= min(MIN_SHARED_LINES, len(more)) and set(more[:more_start]) <= {*lines, "…"}
+    if not begins_within or (rest and start + shared < len(lines)):
+        return None
+    return replace(first, text="\n".join([*lines, *rest]))
 
 
 def _printable(value: object) -> str:
