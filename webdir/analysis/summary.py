@@ -89,6 +89,8 @@ class SiteSummary:
     """For the `purpose` method. None for a site without pages."""
     anchors: AnchoredPairs | None
     """For the `anchor` method."""
+    run_id: int | None = None
+    """Of the run in `store` that it summarises."""
 
     @property
     def id(self) -> str:
@@ -113,6 +115,7 @@ def summarise(stored: StoredSite, settings: AnalysisSettings) -> SiteSummary:
         boilerplate=_boilerplate(graph),
         sections=find_sections(structure, settings.stop) if settings.method == "purpose" and pages else None,
         anchors=anchored_pairs(structure, settings.stop) if settings.method == "anchor" else None,
+        run_id=stored.run.id if stored.run else None,
     )
 
 
