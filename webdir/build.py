@@ -171,10 +171,13 @@ def finish_directory(drafted: list[Folder], sites: Sequence[SiteSummary], inputs
 def fill_answers(finished: Finished, sites: Sequence[SiteSummary], inputs: Inputs) -> Finished:
     if not inputs.questions:
         return finished
-    from webdir.answers.table import answer_table  # half a second, which a build without questions is spared
+    # These take half a second to import, which a build without questions is spared.
+    from webdir.answers.advised_claims import advised_claims
+    from webdir.answers.table import answer_table
 
     directory, is_excluded = finished.directory, finished.curated.page_plans.is_excluded
-    table = answer_table(inputs.questions, sites, directory, inputs.curation.answers, is_excluded=is_excluded)
+    advised = advised_claims(inputs.advice, inputs.questions, sites)
+    table = answer_table(inputs.questions, sites, directory, inputs.curation.answers, advised, is_excluded)
     directory = replace(directory, warnings=[*directory.warnings, *table.warnings])
     return replace(finished, directory=directory, answers=table)
 
