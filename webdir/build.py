@@ -8,7 +8,7 @@
 Each stage returns its result and leaves the earlier ones as they are. Only `publish` writes.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
@@ -150,14 +150,19 @@ def add_passages(folders: list[Folder], sites: Sequence[SiteSummary], inputs: In
         return with_passage_entries(folders, sites, reader)
 
 
-def finish_directory(drafted: list[Folder], sites: Sequence[SiteSummary], inputs: Inputs) -> Finished:
+def finish_directory(
+    drafted: list[Folder],
+    sites: Sequence[SiteSummary],
+    inputs: Inputs,
+    add_snippets: Callable[[list[Folder], Sequence[SiteSummary], PageReader], list[Folder]] = with_snippets,
+) -> Finished:
     """Give the folders their lasting ids, apply the editor's rules, and add what is shown with each entry."""
     targets = RuleTargets(sites, drafted)
     identified, ledger = inputs.ledger.identified(drafted)
     curated = curate(identified, inputs.curation, targets, ledger)
     folders = curated.site_plans.with_spheres(tagged(curated.folders, sites, inputs.analysis.rules))
     with PageReader() as reader:
-        folders = with_snippets(folders, sites, reader)
+        folders = add_snippets(folders, sites, reader)
     warnings = [*dropped_settings(ledger.settings, inputs.options), *curated.warnings]
     listed = told_apart(with_unfiled(curated, sites, targets))
     listed = with_filed_categories(listed, folders)
