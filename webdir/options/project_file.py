@@ -20,6 +20,7 @@ PRIORITY = 17
 """In Scrapy's settings: above webdir's defaults (`addon`, 15), and beneath a host project's (`project`, 20)."""
 
 _TYPES = {field.name: field.type for field in fields(Options)}
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x1f]")
 _PATHS = (Path, Path | None, tuple[Path, ...])
 _LISTS = (tuple[str, ...], tuple[Path, ...])
 
@@ -94,6 +95,6 @@ def _as_text(name: str, value: object, path: Path) -> str | list[str]:
     if isinstance(value, bool) and _TYPES[name] is not bool:
         raise WebdirError(f"{path}: {name} cannot be true or false")
     texts = [str(item).strip() for item in values]
-    if not all(text.isprintable() for text in texts) and (name == "sites" or _TYPES[name] in _PATHS):
+    if _CONTROL_CHARACTER.search("".join(texts)) and (name == "sites" or _TYPES[name] in _PATHS):
         raise WebdirError(f"{path}: {name} has a backslash that TOML takes for an escape: write / in paths")
     return texts if isinstance(value, list) and name != "sites" else ",".join(texts)

@@ -12,7 +12,7 @@ from webdir.publish.wording import in_words
 from webdir.text.phrases import bare
 
 MIN_CONFIDENCE = 0.6
-MIN_CANDIDATE_CONFIDENCE = 0.35
+MIN_CANDIDATE_CONFIDENCE = 0.4
 MAX_REASONS = 2
 
 
@@ -29,9 +29,7 @@ def doubtful(review: Review) -> Chapter:
                 placements.append((folder, entry))
     placements.sort(key=lambda pair: pair[1].confidence or 0)
     findings = [_placement(review, folder, entry, "Keep it", "Take it out") for folder, entry in placements]
-    return Chapter(
-        "doubtful", "Doubtful placements", "These are published. The likeliest mistakes are first.", findings
-    )
+    return Chapter("doubtful", "Doubtful placements", "These are published. The least sure are first.", findings)
 
 
 def empty_cells(review: Review) -> Chapter:
