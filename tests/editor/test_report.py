@@ -139,7 +139,7 @@ def test_the_report_begins_with_the_date_what_changed_and_what_is_down(desk):
     desk.build()
     assert overview(desk) == (
         "5 links in 3 folders, from 2 sites. Changed since the last build: moved pages (1). "
-        "Down, blocked or held back: Site b."
+        "Down, or not crawled afresh: Site b."
     )
     written = Selector(desk.report.read_text(encoding="utf-8")).css("time").attrib["datetime"]
     assert datetime.now(UTC) - datetime.fromisoformat(written) < timedelta(hours=1)

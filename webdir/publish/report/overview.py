@@ -42,4 +42,4 @@ def _sites(review: Review) -> OverviewLine:
     if not down:
         return OverviewLine("No site was down at its last crawl.")
     more = f" and {len(down) - MAX_NAMED_SITES:,} more" if len(down) > MAX_NAMED_SITES else ""
-    return OverviewLine(f"Down, blocked or held back: {', '.join(down[:MAX_NAMED_SITES])}{more}.", is_alert=True)
+    return OverviewLine(f"Down, or not crawled afresh: {', '.join(down[:MAX_NAMED_SITES])}{more}.", is_alert=True)
