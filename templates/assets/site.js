@@ -370,7 +370,9 @@ window.webdir = (() => {
       const ofSite = partsOfSite(results.site);
       const query = index.matching.parse(typed);
       const parts = partsFor(query, ofSite);
-      const progress = needParts(parts ?? ofSite.filter((part) => part.always), results.steps);
+      // A single letter is in every part, and is mostly just the first keystroke. So it waits for "Show more".
+      const steps = query.terms.some((term) => term.keys.length) ? results.steps : results.steps - 1;
+      const progress = needParts(parts ?? ofSite.filter((part) => part.always), steps);
       progress.isLoading ||= !parts;
       if (!typed) return;
 

@@ -18,7 +18,7 @@ from webdir.text.phrases import bare
 UnreadCause = Literal["error", "robots", "login", "scripts", "file", "limit"]
 
 MAX_INTRODUCTION_LENGTH = 300
-MIN_PROSE_LENGTH = 80
+MIN_PROSE_BYTES = 80  # a Japanese character takes three, and says about that much more
 MAX_EMPTY_START_LENGTH = 300
 
 
@@ -115,7 +115,7 @@ def _introduction(start: Page, name: str) -> str:
     if start.description and bare(start.description) != bare(start.title):
         return shortened(start.quotable(start.description), MAX_INTRODUCTION_LENGTH)
     for line in start.quotable(start.text).split("\n"):
-        is_prose = len(line) >= MIN_PROSE_LENGTH and line.endswith((".", "!", "。", "．"))
+        is_prose = len(line.encode()) >= MIN_PROSE_BYTES and line.endswith((".", "!", "。", "．"))
         if is_prose and _mentions(line, name):
             return shortened(line, MAX_INTRODUCTION_LENGTH)
     return ""

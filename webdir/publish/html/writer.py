@@ -19,7 +19,7 @@ from webdir.publish.html.views import DirectoryView, kinds_of
 
 T = TypeVar("T")
 
-MAX_LIST_BYTES = 40_000
+MAX_LIST_BYTES = 36_000
 MAX_SITEMAP_URLS = 50_000  # the protocol's limit for one file
 
 _WEB = re.compile(r"https?://(?:www\.)?", re.IGNORECASE)
