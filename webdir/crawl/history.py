@@ -63,6 +63,11 @@ class History:
     def last_urls(self) -> list[str]:
         return list(self._last)
 
+    def recent_redirects(self) -> list[Fetch]:
+        """Those of the last run, each with the time at which the site last gave it."""
+        redirects = [fetch for fetch in self._last.values() if fetch.location and not fetch.is_unchecked]
+        return [fetch for fetch in redirects if _age(fetch.time) <= KEEP_UNANSWERED_FOR]
+
     def had_page(self, url: str) -> bool:
         return url in self._last and self._last[url].page is not None
 

@@ -289,25 +289,35 @@ class SiteCrawler:
         if self._failure():
             return
         was_given_up = self._outage.failure or self._tally.timeouts >= MAX_TIMEOUTS
+        old_urls = self.history.last_urls()
+        new_keys = self._tally.listed_keys() - set(map(urls.page_key, old_urls))
         if not was_given_up:
-            yield from self._fetch_filed_pages()
+            yield from self._fetch_filed_pages(new_keys)
         if was_given_up or self._may_have_missed_pages:
             self._keep_unreached_pages()
-        elif not self._frontier.has_more():
-            old_urls = self.history.last_urls()
-            new_keys = self._tally.listed_keys() - set(map(urls.page_key, old_urls))
-            lost = [url for url in old_urls if self.history.had_page(url) and self._is_unreached(url)]
-            for fetch in (yield from find_moves(lost, new_keys, self._is_unreached)):
+            return
+        unreached = list(filter(self._is_unreached, old_urls))
+        for fetch in (
+            yield from find_moves(list(filter(self.history.had_page, unreached)), new_keys, self._is_unreached)
+        ):
+            self._observe(fetch, None)
+        # No build may have seen the crawl that found a move: it may have been a dry run.
+        for fetch in self.history.recent_redirects():
+            if self._is_unreached(fetch.url):
                 self._observe(fetch, None)
 
     def _is_unreached(self, url: str) -> bool:
         return urls.page_key(url) not in self._observed and self._wants(url)
 
-    def _fetch_filed_pages(self) -> Check[None]:
+    def _fetch_filed_pages(self, new_keys: set[str]) -> Check[None]:
         """A page that the editor has filed stays while it exists, even past the limit."""
         last_spellings = {urls.page_key(url): url for url in self.history.last_urls()}
         for filed in filter(self._is_unreached, self._filed_urls):
-            for answer in (yield from follow(last_spellings.get(urls.page_key(filed), filed), self._is_unreached)):
+            hops = yield from follow(last_spellings.get(urls.page_key(filed), filed), self._is_unreached)
+            target = hops[-1].fetch.location
+            if target and urls.page_key(target) not in new_keys:
+                continue  # it was deleted, and its pin must not fall on the start page or whatever it leads to
+            for answer in hops:
                 yield from self._observe_filed(answer)
 
     def _observe_filed(self, answer: Answer) -> Check[None]:
