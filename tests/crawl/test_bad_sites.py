@@ -110,7 +110,7 @@ def test_a_page_with_the_fault_loses_only_itself(crawl, name):
 
 def test_the_others_are_not_held_up(crawl):
     urls = [request.url for request in crawl.server.requests]
-    last_good = max(n for n, url in enumerate(urls) if "good.test" in url)
+    last_good = max(n for n, url in enumerate(urls) if url in ("http://good.test/a", "http://good.test/b"))
     assert crawl.titles("good.test") == ["/", "/a", "/b"]
     assert {"http://hang.test/", "http://seconds.test/"} <= set(urls[last_good:])
 

@@ -9,6 +9,7 @@ import pytest
 
 from tests.crawl.offline import NOT_FOUND, SECTIONS, START, page
 from tests.support import Reply, redirect
+from webdir.analysis.graph import UNREACHED, site_graph
 from webdir.crawl import tally
 
 SCRIPT = '<script src="/menu.js"></script>'
@@ -77,6 +78,16 @@ def test_a_few_plain_links_do_not_hide_that_a_script_makes_the_menu(offline, res
     offline.routes["/"] = page("Home", menu=(), head=SCRIPT, body=rest)
     assert ("render = true" in offline.crawl().note) == has_hint
     assert "render" not in offline.crawl(render=True).note
+
+
+def test_the_pages_of_a_sitemap_count_as_near_only_where_there_is_no_menu(offline):
+    hidden = ["a", "b", "c", "d", "e", "e/deep"]
+    offline.routes |= {f"/{path}": page(path, menu=()) for path in hidden} | {"/sitemap.xml": sitemap(*hidden)}
+    assert site_graph(offline.crawl().site).node_of(f"{START}a").depth == UNREACHED
+
+    offline.routes["/"] = page("Home", menu=(), head=SCRIPT)
+    assert [node.depth for node in site_graph(offline.crawl().site).nodes] == [0, 1, 1, 1, 1, 1, 2]
+    assert "render = true" in offline.note
 
 
 def test_an_empty_shell_is_not_complete(offline):

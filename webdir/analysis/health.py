@@ -99,6 +99,8 @@ def _lacks_its_menu(graph: SiteGraph) -> bool:
     """
     if not any(node.page.has_scripts for node in graph.starts):
         return False
+    if graph.relies_on_sitemap:
+        return True
     pages, sections = set(graph.starts), set()
     unread = list(graph.starts)
     while unread:
