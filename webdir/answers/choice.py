@@ -21,7 +21,7 @@ from webdir.answers.statements import Statement
 from webdir.answers.values import identity
 from webdir.page.content import Text
 
-MIN_CONFIDENCE = 0.5
+MIN_CONFIDENCE = 0.45
 MIN_TEXT_CONFIDENCE = 0.3
 """Several passages may give the same answer in other words, and each then has only a part of the confidence."""
 AGREEMENT_MARGIN = 2.5
@@ -60,7 +60,12 @@ def is_sure(candidate: Candidate, question: Question) -> bool:
 def candidates_for(reading: SiteReading, question: Question) -> list[Candidate]:
     query = query_of(question)
     statements = reading.statements(query)
-    return ranked(statements, features_of(statements, query, reading), question.type, data_file("weights")["weights"])
+    return ranked(statements, features_of(statements, query, reading), question.type, weights_for(question.type))
+
+
+def weights_for(value_type: ValueType) -> dict[str, float]:
+    column = "text" if value_type is ValueType.TEXT else "typed"
+    return {name: weights[column] for name, weights in data_file("weights").items()}
 
 
 def ranked(

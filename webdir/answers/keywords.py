@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import IntEnum
 from functools import lru_cache
+from itertools import dropwhile
 
-from webdir.answers.knowledge import listed
+from webdir.answers.knowledge import data_file, listed
 from webdir.answers.lexicon import CONCEPTS, ROLES, Term, Terms, read_terms, terms_of
-from webdir.answers.questions import Question
+from webdir.answers.questions import Question, ValueType
 from webdir.answers.values.found import LETTER, Part, any_of
 from webdir.text.words import tidy
 
-WEAK_WEIGHT = 0.3
 ASIDE_WEIGHT = 0.5
 SYNONYM_MATCH = 0.85
 
@@ -23,6 +24,17 @@ _RULED_OUT = re.compile(
 _OR = re.compile(rf"(?<!{LETTER}){any_of(CONCEPTS['or'])}|[・/]", re.IGNORECASE)
 
 
+class Role(IntEnum):
+    """In "First day of the summer school", "summer" is the topic, "first" a modifier, and the rest is weak."""
+
+    WEAK = 0
+    MODIFIER = 1
+    TOPIC = 2
+
+
+ROLE_WEIGHTS = {Role.WEAK: 0.3, Role.MODIFIER: 0.5, Role.TOPIC: 1.0}
+
+
 @dataclass(frozen=True, slots=True)
 class Keyword:
     """One word of a question, or several that it joins with "or"."""
@@ -30,7 +42,7 @@ class Keyword:
     spellings: frozenset[str]
     concepts: frozenset[str]
     weight: float
-    is_weak: bool
+    role: Role
 
     def match(self, terms: Terms) -> float:
         if not self.spellings.isdisjoint(terms.spellings):
@@ -62,6 +74,15 @@ class Query:
     part: Part
     """Which end of a range it asks for. `WHOLE` if it does not say."""
 
+    def with_role(self, role: Role) -> list[Keyword]:
+        return [keyword for keyword in self.keywords if keyword.role is role]
+
+    def share_in(self, terms: Terms) -> float:
+        """How much of the question a text has, from 0 to 1."""
+        weights = [keyword.weight * ROLE_WEIGHTS[keyword.role] for keyword in self.keywords]
+        matched = sum(weight * keyword.match(terms) for weight, keyword in zip(weights, self.keywords, strict=True))
+        return matched / (sum(weights) or 1)
+
     def is_hinted_in(self, terms: Terms) -> bool:
         return any(hint.spellings <= terms.spellings for hint in self.hints)
 
@@ -79,49 +100,69 @@ def query_of(question: Question) -> Query:
     terms = terms_of(" ; ".join([text, *question.words]))
     return Query(
         question=question,
-        keywords=tuple(dict.fromkeys(keywords)),
+        keywords=tuple(_without_repeats(keywords)),
         terms=terms,
         hints=tuple(hint for hint in hints if hint.terms),
-        ruled_out=frozenset(term.spelling for term in ruled_out.terms if not _is_weak(term)) - asked.spellings,
-        contrasts=tuple(_contrasts(terms.concepts)),
-        cues=frozenset(listed(CONCEPTS["cues"][question.type])),
+        ruled_out=frozenset(term.spelling for term in ruled_out.terms if _role(term) is not Role.WEAK)
+        - asked.spellings,
+        contrasts=tuple(_contrasts(terms.concepts, question.type)),
+        cues=_cues(question.type, asked.concepts),
         part=_part(asked.concepts),
     )
 
 
 def _keywords(text: str, weight: float) -> Iterator[Keyword]:
-    """The words on both sides of an "or", as far as the next word of grammar, are one keyword."""
-    groups: list[list[Term]] = []
+    """The topics on both sides of an "or", as far as the next word of grammar, are one keyword."""
+    runs: list[list[Term]] = [[]]
+    choices: list[list[Term]] = []
     for number, side in enumerate(_OR.split(text)):
         terms = list(read_terms(side))
-        if number and groups:
-            while terms and terms[0] is None:
-                terms.pop(0)
-            while terms and terms[0] is not None:
-                groups[-1].append(terms[0])
-                terms.pop(0)
-        last_run: list[Term] = []
-        if number < len(_OR.findall(text)):
-            while terms and terms[-1] is not None:
-                last_run.append(terms[-1])
-                terms.pop()
-        groups += [[term] for term in terms if term]
-        if last_run:
-            groups.append(last_run)
-    for group in groups:
-        strong = [term for term in group if not _is_weak(term)]
-        chosen = strong or group
-        spellings = frozenset(term.spelling for term in chosen)
-        concepts = frozenset().union(*(term.concepts for term in chosen))
-        yield Keyword(spellings, concepts, weight if strong else weight * WEAK_WEIGHT, not strong)
+        if number:
+            choices.append(runs[-1])
+            terms = list(dropwhile(lambda term: term is None, terms))
+        for term in terms:
+            if term:
+                runs[-1].append(term)
+            else:
+                runs.append([])
+    for run in runs:
+        topics = [term for term in run if _role(term) is Role.TOPIC]
+        groups = [[term] for term in run]
+        if topics and any(run is choice for choice in choices):
+            groups = [topics, *([term] for term in run if term not in topics)]
+        for group in groups:
+            concepts = frozenset().union(*(term.concepts for term in group))
+            spellings, role = frozenset(term.spelling for term in group), _role(group[0])
+            if role is not Role.WEAK and concepts & ROLES["weak"]:
+                # 初日 is "first" and "day", and a label that has only "day" does not have the word.
+                yield Keyword(spellings, concepts & ROLES["weak"], weight, Role.WEAK)
+                concepts -= ROLES["weak"]
+            yield Keyword(spellings, concepts, weight, role)
 
 
-def _is_weak(term: Term) -> bool:
-    return bool(term.concepts) and term.concepts <= ROLES["weak"]
+def _without_repeats(keywords: list[Keyword]) -> list[Keyword]:
+    """ "Notified of acceptance" says one thing twice, and a label need say it only once."""
+    kept: list[Keyword] = []
+    for keyword in keywords:
+        for number, earlier in enumerate(kept):
+            if earlier.concepts and earlier.concepts == keyword.concepts:
+                kept[number] = replace(earlier, spellings=earlier.spellings | keyword.spellings)
+                break
+        else:
+            kept.append(keyword)
+    return kept
 
 
-def _contrasts(asked: frozenset[str]) -> Iterator[Contrast]:
+def _role(term: Term) -> Role:
+    if not term.concepts or term.concepts - ROLES["weak"] - ROLES["modifiers"]:
+        return Role.TOPIC
+    return Role.WEAK if term.concepts <= ROLES["weak"] else Role.MODIFIER
+
+
+def _contrasts(asked: frozenset[str], value_type: ValueType) -> Iterator[Contrast]:
     for contrast in CONCEPTS["contrast"]:
+        if value_type not in listed(contrast.get("types", value_type)):
+            continue
         among = frozenset(listed(contrast["among"]))
         usual = frozenset(listed(contrast.get("usual", "")))
         wanted = among & asked
@@ -130,6 +171,13 @@ def _contrasts(asked: frozenset[str]) -> Iterator[Contrast]:
                 yield Contrast(frozenset(), among, is_stated=False)
         elif wanted or usual:
             yield Contrast(wanted or usual, among - (wanted or usual), is_stated=bool(wanted))
+
+
+def _cues(value_type: ValueType, asked: frozenset[str]) -> frozenset[str]:
+    for shape in data_file("shapes")["shape"] if value_type is ValueType.TEXT else ():
+        if not asked.isdisjoint(listed(shape["asked_by"])):
+            return frozenset(listed(shape["cues"]))
+    return frozenset(listed(CONCEPTS["cues"][value_type]))
 
 
 def _part(asked: frozenset[str]) -> Part:

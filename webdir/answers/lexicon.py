@@ -7,7 +7,8 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from webdir.answers.knowledge import data_file, listed
-from webdir.answers.values.found import RANGE
+from webdir.answers.values.dates import calendar_names
+from webdir.answers.values.found import RANGE, any_of
 from webdir.text.phrases import phrases_by_language
 from webdir.text.words import JAPANESE, japanese_tagger, tidy
 
@@ -20,6 +21,13 @@ ROLES = {role: frozenset(listed(names)) for role, names in CONCEPTS["roles"].ite
 
 _TOKEN = re.compile(rf"([{JAPANESE}]+)|\d+(?:st|nd|rd|th)?|[^\W\d_{JAPANESE}]+|[%〒]")
 _CAMEL_CASE = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z])")
+_MONTH = any_of(calendar_names("en", "months"))
+_DAY = r"\d\d?(?!\d)(?:st|nd|rd|th)?"
+_WHEN = re.compile(
+    rf"(?=[\djfmasond])(?:\d+(?:[:/.,-]\d+)+|\d+ ?(?:[年月時分]|日(?![目間券])(?: ?\(.{{1,3}}\))?|[ap]\.?m\b)|\b{_MONTH}\.? {_DAY}|\b{_DAY} {_MONTH})"
+)
+"""Days and times, whose numbers are not those of "Day 1" or "2nd round"."""
+_ORDINALS = listed(CONCEPTS["roles"]["ordinals"])
 _HIRAGANA = re.compile("[ぁ-ゟ]+")
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|e)$")
 _PLURAL = re.compile(r"(?<=..[^su])s$")
@@ -42,7 +50,7 @@ class Terms(NamedTuple):
     concepts: frozenset[str]
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 14)
 def terms_of(text: str) -> Terms:
     terms = frozenset(filter(None, read_terms(text)))
     concepts = frozenset().union(*(term.concepts for term in terms))
@@ -65,6 +73,8 @@ def read_terms(text: str) -> Iterator[Term | None]:
             yield phrases[stems[position : position + length]]
             if len(words[position]) >= MIN_COMPOUND_LENGTH:
                 yield from _compound_head(words[position])
+        elif words[position].isdecimal():
+            yield _number(words[position], words[position - 1] if position else "")
         else:
             yield _unlisted(words[position])
             yield from _compound_head(words[position])
@@ -73,7 +83,7 @@ def read_terms(text: str) -> Iterator[Term | None]:
 
 def _words(text: str) -> list[str]:
     words = []
-    for match in _TOKEN.finditer(_CAMEL_CASE.sub(" ", tidy(text)).casefold()):
+    for match in _TOKEN.finditer(_WHEN.sub(" ; ", _CAMEL_CASE.sub(" ", tidy(text)).casefold())):
         if match[1]:
             words += [word.surface for word in japanese_tagger()(match[1])]
         else:
@@ -90,6 +100,13 @@ def _stem(word: str) -> str:
         return word
     word = _PLURAL.sub("", word)
     return word if word in _whole_words() else _ENDING.sub("", word)[:STEM_LENGTH]
+
+
+def _number(digits: str, word_before: str) -> Term | None:
+    """A small number after a word counts the thing. Any other says nothing of what a value is for."""
+    if len(digits) > 2 or not int(digits) or not word_before.isalpha() or _unlisted(word_before) is None:
+        return None
+    return Term(str(int(digits)), frozenset({_ORDINALS[min(int(digits), len(_ORDINALS)) - 1]}))
 
 
 @lru_cache(maxsize=1 << 16)

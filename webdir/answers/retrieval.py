@@ -118,9 +118,7 @@ def _lines_by_words(reading: SiteReading, query: Query) -> Iterator[tuple[Source
         for number, line in enumerate(page_lines(page)):
             if id(line.passage) in unseen:
                 terms = terms_of(line.text.text[:MAX_LINE_LENGTH])
-                fit = sum(
-                    keyword.weight * max(keyword.match(terms), keyword.match(names) / 2) for keyword in query.keywords
-                )
+                fit = 2 * query.share_in(terms) + query.share_in(names)
                 fit += query.is_hinted_in(terms) + 0.3 * (not query.cues.isdisjoint(names.concepts))
                 scored.append((fit + 0.5 / (1 + page.depth) - len(terms.terms) / 100, page, number))
     scored.sort(key=lambda one: -one[0])
@@ -158,7 +156,7 @@ def _likeliest_part(text: Text, query: Query) -> Text:
     """Of a long paragraph, the stretch that has the most of the question's words."""
 
     def fit(part: Text) -> float:
-        return sum(keyword.weight * keyword.match(terms_of(part.text)) for keyword in query.keywords)
+        return query.share_in(terms_of(part.text))
 
     starts = range(0, len(text.text) or 1, MAX_LINE_LENGTH // 2)
     return max((quotable_part(text, start, start, MAX_LINE_LENGTH) for start in starts), key=fit)

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from babel import Locale
 from babel.core import get_global
 
-from webdir.answers.keywords import Query
+from webdir.answers.keywords import Query, Role
 from webdir.answers.knowledge import data_file, listed
-from webdir.answers.lexicon import terms_of
+from webdir.answers.lexicon import Terms, terms_of
 from webdir.answers.site_text import SourcePage
 from webdir.answers.statements import (
     MAX_LABEL_LENGTH,
@@ -21,7 +21,7 @@ from webdir.answers.statements import (
     quotable_part,
     sentences,
 )
-from webdir.answers.values.found import Found, same_width
+from webdir.answers.values.found import DIGIT, Found, same_width
 from webdir.page.content import Passage, Table, Text, joined
 
 MAX_TEXT_LENGTH = 160
@@ -35,7 +35,6 @@ _WORD = r"[A-ZÀ-Þ][a-zß-ɏ]+(?:[-'’]?[A-ZÀ-Þ][a-zß-ɏ]+)?"
 @dataclass(frozen=True, slots=True)
 class Shape:
     patterns: tuple[re.Pattern[str], ...]
-    cues: frozenset[str]
     implies: frozenset[str]
     is_answer: bool
 
@@ -56,49 +55,51 @@ def shape_asked_by(query: Query) -> Shape | None:
     return None
 
 
-def short_passages(page: SourcePage, passages: list[Passage], query: Query) -> Iterator[Statement]:
-    """Only those that have a word of the question, or the shape of its answer."""
+def short_passages(candidates: list[Statement], query: Query) -> Iterator[Statement]:
+    """Those that have a word of the question or the shape of its answer, each with its text as its value."""
     shape = shape_asked_by(query)
-    for statement in _candidates(page, passages):
-        text = statement.quoted[-1] if statement.is_labelled else statement.quote
-        live = Text(text.live.replace("\n", " "))
-        place = shape.find(live.text) if shape else None
-        if not place:
-            label = terms_of(statement.label)
-            is_asked = any(keyword.match(label) for keyword in query.keywords if not keyword.is_weak)
-            if not is_asked and not query.is_hinted_in(label):
-                continue
-            # A text that only repeats the question is the answer's label.
-            if all(
-                any(
-                    keyword.match(terms_of(term.spelling)) or term.concepts & keyword.concepts
-                    for keyword in query.keywords
-                )
-                for term in terms_of(live.text).terms
-            ):
-                continue
-        if place:
-            statement.shape = live.text[place[0] : place[1]].strip()
-        start, end = place or _place_of_keyword(live.text, query, statement.is_labelled)
+    for statement in candidates:
+        label = terms_of(statement.label)
+        is_asked = query.is_hinted_in(label) or _has_keyword(label, query)
+        if not is_asked and not shape:
+            continue
+        live = statement.quoted[-1].live.replace("\n", " ")
+        place = shape.find(live) if shape else None
+        if not place and (not is_asked or _only_repeats(live, query)):
+            continue
+        start, end = place or _place_of_keyword(live, query, statement.is_labelled)
+        shaped = live[start:end].strip() if place else ""
         value = (
-            statement.shape
-            if place and shape and shape.is_answer
-            else quotable_part(live, start, end, MAX_TEXT_LENGTH).text
+            shaped
+            if shaped and shape and shape.is_answer
+            else quotable_part(Text(live), start, end, MAX_TEXT_LENGTH).text
         )
-        statement.found = Found(start, end, value[:MAX_TEXT_LENGTH])
-        statement.quoted = (*statement.quoted[:-1], quotable_part(statement.quoted[-1], start, end))
-        yield statement
+        quoted = (*statement.quoted[:-1], quotable_part(statement.quoted[-1], start, end))
+        yield replace(statement, found=Found(start, end, value[:MAX_TEXT_LENGTH]), quoted=quoted, shape=shaped)
+
+
+def _has_keyword(terms: Terms, query: Query) -> bool:
+    return any(keyword.match(terms) for keyword in query.with_role(Role.TOPIC) or query.keywords)
+
+
+def _only_repeats(text: str, query: Query) -> bool:
+    """A text that says no more than the question is the answer's label, and not the answer."""
+    asked = query.terms
+    is_known = all(term.spelling in asked.spellings or term.concepts & asked.concepts for term in terms_of(text).terms)
+    return is_known and not DIGIT.search(text)
 
 
 def _place_of_keyword(text: str, query: Query, is_labelled: bool) -> tuple[int, int]:
     if not is_labelled and len(text) > MAX_TEXT_LENGTH:
         for word in re.finditer(r"\w{1,30}", text):
-            if any(keyword.match(terms_of(word[0])) for keyword in query.keywords if not keyword.is_weak):
+            if _has_keyword(terms_of(word[0]), query):
                 return word.span()
     return 0, 0
 
 
-def _candidates(page: SourcePage, passages: list[Passage]) -> Iterator[Statement]:
+def pieces_of(page: SourcePage, passages: list[Passage]) -> Iterator[Statement]:
+    """Every short piece of the page that might be an answer, whatever the question. They have no values yet."""
+
     def statement(passage: Passage, text: Text, label: Text | None, near: str, is_prose: bool = False) -> Statement:
         quoted = (label, text) if label else (text,)
         found = Found(0, 0, "")
@@ -183,9 +184,8 @@ def _shape(number: int) -> Shape:
     shapes = data_file("shapes")
     names = {name: listed(words) for name, words in shapes["parts"].items()}
     names["country"] = [name for code, name in Locale("en").territories.items() if code.isalpha()]
-    names["city"] = [
-        zone.rpartition("/")[2].replace("_", " ") for zone in get_global("zone_territories") if "Etc" not in zone
-    ]
+    cities = [zone.rpartition("/")[2].replace("_", " ") for zone in get_global("zone_territories") if "Etc" not in zone]
+    names["city"] = [city for city in cities if " " in city or _is_name(city)]
     parts = {
         name: f"(?:{'|'.join(map(re.escape, sorted(words, key=len, reverse=True)))})" for name, words in names.items()
     }
@@ -196,7 +196,6 @@ def _shape(number: int) -> Shape:
         patterns.append(re.compile(re.sub(r"\{([A-Za-z_]+)\}", lambda part: parts[part[1]], pattern)))
     return Shape(
         tuple(patterns),
-        frozenset(listed(shape["cues"])),
         frozenset(listed(shape["implies"])),
         shape.get("is_answer", False),
     )

@@ -5,14 +5,15 @@ from collections import Counter
 from dataclasses import replace
 from datetime import date
 from functools import cached_property, partial
+from itertools import islice
 from statistics import median_low
 from urllib.parse import urlsplit
 
 from webdir.answers.keywords import Query
 from webdir.answers.lexicon import terms_of
 from webdir.answers.questions import ValueType
-from webdir.answers.short_passages import short_passages
-from webdir.answers.site_text import SiteText, SourcePage
+from webdir.answers.short_passages import pieces_of, short_passages
+from webdir.answers.site_text import SiteText, SourcePage, promise
 from webdir.answers.statements import Statement, statements_of
 from webdir.answers.values import find_values
 from webdir.answers.values.amounts import named_currency
@@ -21,6 +22,9 @@ from webdir.answers.values.found import Conventions, Found, same_width
 from webdir.page.content import Passage, Text
 
 MIN_DATES_OF_A_PAGE = 2
+PAGES_PER_TEXT_QUESTION = 15
+MAX_PIECES_OF_A_PAGE = 600
+"""Any line may answer a `text` question, so these limit what is looked at."""
 
 _YEAR = re.compile(r"(?<!\d)(?:199\d|20[0-4]\d)(?!\d)")
 
@@ -40,6 +44,7 @@ class SiteReading:
         """A passage that several pages have is read on the first of them only."""
         self._copies: Counter[int] = Counter()
         self._statements: dict[ValueType, list[Statement]] = {}
+        self._pieces: dict[SourcePage, list[Statement]] = {}
         self._conventions: dict[SourcePage, Conventions] = {}
 
         first_copies: dict[tuple[str, str], Passage] = {}
@@ -57,12 +62,21 @@ class SiteReading:
     def statements(self, query: Query) -> list[Statement]:
         value_type = query.question.type
         if value_type is ValueType.TEXT:
-            return [one for page, passages in self.passages.items() for one in short_passages(page, passages, query)]
+            likeliest = sorted(self.site.pages, key=lambda page: -promise(page, query))[:PAGES_PER_TEXT_QUESTION]
+            pieces = [piece for page in self.site.pages if page in likeliest for piece in self._pieces_of(page)]
+            return list(short_passages(pieces, query))
         if value_type not in self._statements:
             self._statements[value_type] = []
             for page, passages in self.passages.items():
                 self._statements[value_type] += statements_of(page, passages, partial(self.values, value_type, page))
         return self._statements[value_type]
+
+    def _pieces_of(self, page: SourcePage) -> list[Statement]:
+        if page not in self._pieces:
+            # The footer has the address, and must not be what a long page loses.
+            passages = sorted(self.passages[page], key=lambda passage: passage.area == "body")
+            self._pieces[page] = list(islice(pieces_of(page, passages), MAX_PIECES_OF_A_PAGE))
+        return self._pieces[page]
 
     def values(self, value_type: ValueType, page: SourcePage, text: Text, around: str = "") -> list[Found]:
         """`around` is the text around a table's cell, by which a bare number may be known for a price."""

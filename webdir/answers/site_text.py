@@ -95,7 +95,7 @@ class SiteReader:
         wanted = {page.url for page in named.values()}
         for question in questions:
             query = query_of(question)
-            likeliest = sorted(pages, key=lambda page: -_promise(page, query))[:PAGES_PER_QUESTION]
+            likeliest = sorted(pages, key=lambda page: -promise(page, query))[:PAGES_PER_QUESTION]
             wanted.update(page.url for page in likeliest)
 
         chosen = sorted((page for page in pages if page.url in wanted), key=lambda page: page.depth)
@@ -134,14 +134,12 @@ def _pages_at(addresses: Sequence[str], site: SiteSummary) -> dict[str, PageSumm
     return {url: by_key[urls.page_key(url)] for url in addresses if urls.page_key(url) in by_key}
 
 
-def _promise(page: SourcePage, query: Query) -> float:
+def promise(page: SourcePage, query: Query) -> float:
     """How likely a page is to have the answer, by what is known before it is read."""
     terms = terms_of(f"{page.title} ; {page.names}")
-    total = sum(keyword.weight for keyword in query.keywords) or 1
-    share = sum(keyword.weight * keyword.match(terms) for keyword in query.keywords) / total
     is_hinted = page.is_in(query.question.folders) or query.is_hinted_in(terms)
     has_cue = not query.cues.isdisjoint(terms.concepts)
-    return 3 * share + 3 * is_hinted + has_cue + bool(page.folders) + 6 / (1 + page.depth)
+    return 3 * query.share_in(terms) + 3 * is_hinted + has_cue + bool(page.folders) + 6 / (1 + page.depth)
 
 
 def _fill(page: SourcePage, stored: Page, content: Content | None) -> None:

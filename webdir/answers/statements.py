@@ -15,6 +15,7 @@ MAX_LABEL_LENGTH = 100
 """A longer line is prose, and no label of the value on the next one."""
 LABEL_REACH = 120
 """How many characters on each side of a value may belong to its label."""
+MAX_CARD_LINE = 50
 MAX_QUOTE_LENGTH = 300
 MAX_LABELS_IN_ROW = 12
 
@@ -22,7 +23,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-ZÀ-Þ(\"“])|(?<=[。！？])"
 _LAST_WORD = re.compile(r"[\w.]+$")
 _ABBREVIATIONS = frozenset(listed(NOTATION["text"]["abbreviations"]))
 _COLON = re.compile(r"(?<!\d)[:：]|[:：](?!\d)")
-_CLAUSE_BREAK = re.compile(r"[,;|、，；•·]|\s/\s|\)\s")
+_CLAUSE_BREAK = re.compile(r"[,;|、，；•·]|(?<=\w)\s/\s|\)\s")
 _ASIDE = re.compile(r"\s*[(（][^()（）\d]*[)）]")
 
 Finder = Callable[[Text, str], list[Found]]
@@ -165,6 +166,9 @@ def _line_statements(page: SourcePage, lines: list[PlacedLine], find: Finder) ->
         own = list(_labelled(page, line.passage, line.text, found[number]))
         if is_bare[number]:
             _label_from_neighbours(own, number, lines, found, is_bare)
+        elif len(line.text.text) <= MAX_CARD_LINE:
+            for statement in own:
+                statement.near += f" ; {_rest_of_card(number, lines, found)}"
         if previous and _is_update(own[0], previous, is_bare[number]):
             previous.is_replaced = True
             own[0].label = f"{previous.label} {own[0].label}"
@@ -173,6 +177,14 @@ def _line_statements(page: SourcePage, lines: list[PlacedLine], find: Finder) ->
             statement.near += f" ; {line.lead}"
         yield from own
         previous = own[-1]
+
+
+def _rest_of_card(number: int, lines: list[PlacedLine], found: list[list[Found]]) -> str:
+    """The short line that a short one belongs with: that after it if it begins with its value, or else that before."""
+    other = number + 1 if found[number][0].start == 0 else number - 1
+    if not 0 <= other < len(lines) or found[other] or lines[other].passage is not lines[number].passage:
+        return ""
+    return lines[other].text.text if len(lines[other].text.text) <= MAX_CARD_LINE else ""
 
 
 def _is_update(statement: Statement, previous: Statement, is_bare: bool) -> bool:

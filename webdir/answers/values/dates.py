@@ -22,6 +22,7 @@ _WORDS = NOTATION["date"]
 _AND = any_of(NOTATION["and"])
 _YEAR = r"(?:1[6-9]|20)\d\d"
 _BETWEEN_ENDS = re.compile(rf"\s*(?:[\d:]{{4,5}}\s*)?{RANGE}\s*", re.IGNORECASE)
+_BETWEEN_DAYS = re.compile(rf"\s*{_AND}\s*", re.IGNORECASE)
 _SLASHED = re.compile(r"(?<![\d/.])(\d\d?)/(\d\d?)(?!\d)")
 
 
@@ -65,7 +66,9 @@ def _notations(language: str) -> list[re.Pattern[str]]:
     month = rf"(?<!{LETTER})(?P<month>{any_of(calendar_names(language, 'months'))})\.?"
     ending, of = any_of(_WORDS["ordinal_endings"]), any_of(_WORDS["before_month_or_year"])
     day = rf"(?P<day>\d\d?)(?!\d|:\d)(?:\s?{ending})?"
-    to_day = rf"(?:\s*(?:{RANGE}|{_AND})\s*(?:{weekdays}\.?,?\s*)?(?P<last_day>\d\d?)(?!\d|:\d)(?:\s?{ending})?)?"
+    to_day = (
+        rf"(?:\s*(?:{RANGE}|{_AND})\s*(?:{weekdays}\.?,?\s*)?(?:the\s)?(?P<last_day>\d\d?)(?!\d|:\d)(?:\s?{ending})?)?"
+    )
     year = rf"(?:(?:\s*,\s*|\s+{of}\s+|[\s-]*)(?P<year>{_YEAR})(?!\d))?"
     not_a_day = rf"(?!\s*(?:[ap]\.?m\b|{any_of(calendar_names(language, 'months'))}\.?(?!\s*\d\d?\b)))"
     era = rf"(?P<era>{'|'.join(_WORDS['eras'])})\s*(?P<era_year>\d\d?|元)"
@@ -95,6 +98,9 @@ def find_dates(text: Text, conventions: Conventions) -> list[Found]:
             last = replace(first, day=first.last_day, weekday=None)
         elif written and _BETWEEN_ENDS.fullmatch(text.text, first.end, written[0].start):
             last = written.pop(0)
+        elif written and _BETWEEN_DAYS.fullmatch(text.text, first.end, written[0].start):
+            is_next_day = (written[0].month, written[0].day) == (first.month, first.day + 1)
+            last = written.pop(0) if is_next_day else None
         found += _range(first, last, conventions) if last else _single(first, conventions)
     # The markup's date stands in where the words give none, or no year.
     stated = [value for value in found if not value.is_inferred or value.part is not Part.WHOLE]
