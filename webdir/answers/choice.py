@@ -21,7 +21,7 @@ from webdir.answers.statements import Statement
 from webdir.answers.values import identity
 from webdir.page.content import Text
 
-MIN_CONFIDENCE = 0.45
+MIN_CONFIDENCE = 0.5
 MIN_TEXT_CONFIDENCE = 0.3
 """Several passages may give the same answer in other words, and each then has only a part of the confidence."""
 AGREEMENT_MARGIN = 2.5

@@ -18,7 +18,7 @@ from webdir.answers.site_reading import SiteReading
 from webdir.answers.site_text import SiteText, SourcePage
 from webdir.answers.statements import is_struck, part_of, quotable_part
 from webdir.answers.values import find_values, same_value
-from webdir.answers.values.amounts import named_currency
+from webdir.answers.values.amounts import bare_amount, named_currency
 from webdir.answers.values.contacts import phone_number
 from webdir.answers.values.found import Conventions, Found, same_width
 from webdir.page.content import Text, joined
@@ -85,7 +85,7 @@ def typed_value(typed: str, value_type: ValueType) -> Found | None:
         number = phone_number(text) if re.fullmatch(r"[-+\d ()./‐‑–]+", text) else ""
         return Found(0, 0, number) if number else None
     if value_type in (ValueType.MONEY, ValueType.NUMBER) and re.fullmatch(r"\d{1,15}(\.\d{1,6})?", text):
-        return Found(0, 0, text if value_type is ValueType.NUMBER else f"{Decimal(text).normalize():f}")
+        return Found(0, 0, text if value_type is ValueType.NUMBER else bare_amount(Decimal(text)))
     # Japanese conventions read a time as it is written, and 2027/3/1 as everyone does.
     conventions = Conventions("ja" if value_type is ValueType.TIME else "en", currency="")
     found = find_values(value_type, Text(text), conventions)

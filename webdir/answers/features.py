@@ -59,14 +59,19 @@ def features_of(statements: list[Statement], query: Query, reading: SiteReading)
 
 def _zones(statement: Statement, query: Query) -> _Zones:
     page = statement.page
-    # What stands before the @ of an address says whose it is.
-    mailbox = statement.found.value.partition("@")[0] if query.question.type is ValueType.EMAIL else ""
     return _Zones(
-        terms_of(f"{statement.label} ; {mailbox}" if mailbox else statement.label),
+        terms_of(_label(statement, query)),
         terms_of(statement.near),
         terms_of(" ; ".join(statement.passage.trail[-3:])),
         terms_of(f"{page.title} ; {page.names}" if _is_about_its_page(statement) else ""),
     )
+
+
+def _label(statement: Statement, query: Query) -> str:
+    """What stands before the @ of an address says whose it is."""
+    if query.question.type is ValueType.EMAIL:
+        return f"{statement.label} ; {statement.found.value.partition('@')[0]}"
+    return statement.label
 
 
 def _is_about_its_page(statement: Statement) -> bool:
@@ -198,7 +203,7 @@ def _goes_without_saying(modifier: Keyword, statement: Statement, query: Query) 
 def _contrasts(statement: Statement, zones: _Zones, query: Query, site: str) -> Features:
     """Each contrast is followed outward from the value, until some words take the side that the question does."""
     page = statement.page
-    sides = [("label", statement.label), ("near", statement.near)]
+    sides = [("label", _label(statement, query)), ("near", statement.near)]
     sides += [("headings", heading) for heading in reversed(statement.passage.trail[-3:])]
     if _is_about_its_page(statement):
         sides += [("page", page.title), ("page", unquote(page.url.partition(site)[2]).replace("/", " "))]
@@ -242,11 +247,12 @@ def _place(statement: Statement, zones: _Zones, query: Query, reading: SiteReadi
         "news": "news" in zones.page.concepts | zones.headings.concepts,
         "repeated": min(math.log(reading.copies_of(passage)), 2) / 2,
         "footer_contact": query.question.type in _CONTACTS and passage.area == "footer",
-        "other_year": _is_of_other_year(statement, query, reading),
+        "other_year": _is_under_other_year(statement, query, reading),
+        "far_date": _is_far_date(statement, query, reading),
     }
 
 
-def _is_of_other_year(statement: Statement, query: Query, reading: SiteReading) -> bool:
+def _is_under_other_year(statement: Statement, query: Query, reading: SiteReading) -> bool:
     """On a site that is about one year. Its calls and its news may be of the year before."""
     if not reading.year or "founded" in query.terms.concepts:
         return False
@@ -255,11 +261,16 @@ def _is_of_other_year(statement: Statement, query: Query, reading: SiteReading) 
         if year_in(statement.page.title) not in (None, reading.year):
             return True
         years.append(reading.year_of(statement.page))
-    if query.question.type is ValueType.DATE:
-        years_off = abs(int(statement.found.value[:4]) - reading.year)
-        if years_off > (1 if query.with_role(Role.TOPIC) or "deadline" in query.terms.concepts else 0):
-            return True
     return any(year and abs(year - reading.year) > 1 for year in years)
+
+
+def _is_far_date(statement: Statement, query: Query, reading: SiteReading) -> bool:
+    """A site's own days lie in its year, and its deadlines in that or a neighbouring one."""
+    asked = query.terms.concepts
+    if not reading.year or query.question.type is not ValueType.DATE or asked & {"founded", "former"}:
+        return False
+    is_own_day = not query.with_role(Role.TOPIC) and "deadline" not in asked
+    return abs(int(statement.found.value[:4]) - reading.year) > (0 if is_own_day else 1)
 
 
 def _form(statement: Statement, query: Query) -> Features:
@@ -280,7 +291,7 @@ def _form(statement: Statement, query: Query) -> Features:
         is_percent = "percent" in terms_of(statement.following.lstrip()[:8].partition(" ")[0]).concepts
         is_year = bool(_YEAR.fullmatch(found.value))
         asks_year = bool(asked & {"year", "founded"}) and "count" not in asked
-        features["unit"] = is_year and asks_year or any(keyword.match(following) for keyword in query.keywords)
+        features["unit"] = (is_year and asks_year) or any(keyword.match(following) for keyword in query.keywords)
         features["wrong_unit"] = is_year != asks_year or is_percent != ("percent" in asked)
     elif value_type is ValueType.TEXT:
         features["labelled_text"] = statement.is_labelled
@@ -298,7 +309,7 @@ def _add_order(statements: list[Statement], described: list[Features], query: Qu
     for statement, features in reversed(pairs) if asks_last else pairs:
         if features.keys() & {"wrong_end", "replaced"}:
             continue
-        fit, value, earlier = _rough_fit(features), statement.found.value, earlier_on[statement.page]
+        fit, value, earlier = _rough_fit(features, name), statement.found.value, earlier_on[statement.page]
         ahead = sum(other_fit >= fit - EQUAL_FIT and other != value for other, other_fit in earlier.items())
         if ahead:
             features[name] = min(math.log1p(ahead), 2)
@@ -307,8 +318,11 @@ def _add_order(statements: list[Statement], described: list[Features], query: Qu
             del earlier[min(earlier, key=earlier.__getitem__)]
 
 
-def _rough_fit(features: Features) -> float:
+def _rough_fit(features: Features, order: str) -> float:
     fit = features.get("topic", 0) + features.get("whole_site", 0) + features.get("hint_in_label", 0)
     fit += 0.3 * (features.get("modifier_in_label", 0) - features.get("modifier_missed", 0))
     fit -= 0.15 * features.get("other_words", 0)
+    if order == "out_of_order" and "topic" in features and "modifier_in_label" not in features:
+        # On a page of concerts, the first concert is the first row, whether or not that row says "concert".
+        fit = 0.7 * (1 - features.get("topic_missed", 0))
     return fit - 0.5 * sum(name.startswith(("contrary", "unusual", "ruled_out", "wrong_unit")) for name in features)

@@ -23,9 +23,8 @@ _TOKEN = re.compile(rf"([{JAPANESE}]+)|\d+(?:st|nd|rd|th)?|[^\W\d_{JAPANESE}]+|[
 _CAMEL_CASE = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z])")
 _MONTH = any_of(calendar_names("en", "months"))
 _DAY = r"\d\d?(?!\d)(?:st|nd|rd|th)?"
-_WHEN = re.compile(
-    rf"(?=[\djfmasond])(?:\d+(?:[:/.,-]\d+)+|\d+ ?(?:[年月時分]|日(?![目間券])(?: ?\(.{{1,3}}\))?|[ap]\.?m\b)|\b{_MONTH}\.? {_DAY}|\b{_DAY} {_MONTH})"
-)
+_IN_FIGURES = r"\d+(?:[:/.,-]\d+)+|\d+ ?(?:[年月時分]|日(?![目間券])(?: ?\(.{1,3}\))?|[ap]\.?m\b)"
+_WHEN = re.compile(rf"(?=[\djfmasond])(?:{_IN_FIGURES}|\b{_MONTH}\.? {_DAY}|\b{_DAY} {_MONTH})")
 """Days and times, whose numbers are not those of "Day 1" or "2nd round"."""
 _ORDINALS = listed(CONCEPTS["roles"]["ordinals"])
 _HIRAGANA = re.compile("[ぁ-ゟ]+")

@@ -13,7 +13,7 @@ from webdir.answers.keywords import Query
 from webdir.answers.lexicon import terms_of
 from webdir.answers.questions import ValueType
 from webdir.answers.short_passages import pieces_of, short_passages
-from webdir.answers.site_text import SiteText, SourcePage, promise
+from webdir.answers.site_text import PAGES_PER_QUESTION, SiteText, SourcePage, promise
 from webdir.answers.statements import Statement, statements_of
 from webdir.answers.values import find_values
 from webdir.answers.values.amounts import named_currency
@@ -23,9 +23,12 @@ from webdir.page.content import Passage, Text
 
 MIN_DATES_OF_A_PAGE = 2
 PAGES_PER_TEXT_QUESTION = 15
-MAX_PIECES_OF_A_PAGE = 600
-"""Any line may answer a `text` question, so these limit what is looked at."""
+"""Fewer than for other types, since any line may be the answer."""
+MAX_OF_A_PAGE = 500
+MAX_UNFILED_LENGTH = 8_000
+"""How many characters are read of a deep page that is in no folder. Long ones are mostly articles and lists."""
 
+_SHORT_YEAR = re.compile(r"/[a-z-]*[a-z]{2}-?([12]\d)$")
 _YEAR = re.compile(r"(?<!\d)(?:199\d|20[0-4]\d)(?!\d)")
 
 
@@ -43,40 +46,45 @@ class SiteReading:
         self.passages: dict[SourcePage, list[Passage]] = {}
         """A passage that several pages have is read on the first of them only."""
         self._copies: Counter[int] = Counter()
-        self._statements: dict[ValueType, list[Statement]] = {}
-        self._pieces: dict[SourcePage, list[Statement]] = {}
+        self._statements: dict[tuple[SourcePage, ValueType], list[Statement]] = {}
         self._conventions: dict[SourcePage, Conventions] = {}
 
         first_copies: dict[tuple[str, str], Passage] = {}
         for page in site.pages:
             self.passages[page] = []
+            length = 0
             for passage in page.passages:
-                first = first_copies.setdefault((passage.heading.text, passage.text), passage)
+                if length > MAX_UNFILED_LENGTH and passage.area == "body" and page.depth > 1 and not page.folders:
+                    continue
+                text = passage.text
+                first = first_copies.setdefault((passage.heading.text, text), passage)
                 self._copies[id(first)] += 1
                 if first is passage or not passage.blocks:
                     self.passages[page].append(passage)
+                    length += len(text)
 
     def copies_of(self, passage: Passage) -> int:
         return self._copies[id(passage)] or 1
 
     def statements(self, query: Query) -> list[Statement]:
+        """Those on the question's own likeliest pages, so that a further question changes little for the others."""
         value_type = query.question.type
-        if value_type is ValueType.TEXT:
-            likeliest = sorted(self.site.pages, key=lambda page: -promise(page, query))[:PAGES_PER_TEXT_QUESTION]
-            pieces = [piece for page in self.site.pages if page in likeliest for piece in self._pieces_of(page)]
-            return list(short_passages(pieces, query))
-        if value_type not in self._statements:
-            self._statements[value_type] = []
-            for page, passages in self.passages.items():
-                self._statements[value_type] += statements_of(page, passages, partial(self.values, value_type, page))
-        return self._statements[value_type]
+        count = PAGES_PER_TEXT_QUESTION if value_type is ValueType.TEXT else PAGES_PER_QUESTION
+        likeliest = sorted(self.site.pages, key=lambda page: -promise(page, query))[:count]
+        statements = []
+        for page in self.site.pages:
+            if page in likeliest:
+                if (page, value_type) not in self._statements:
+                    self._statements[page, value_type] = self._read(page, value_type)
+                statements += self._statements[page, value_type]
+        return list(short_passages(statements, query)) if value_type is ValueType.TEXT else statements
 
-    def _pieces_of(self, page: SourcePage) -> list[Statement]:
-        if page not in self._pieces:
-            # The footer has the address, and must not be what a long page loses.
-            passages = sorted(self.passages[page], key=lambda passage: passage.area == "body")
-            self._pieces[page] = list(islice(pieces_of(page, passages), MAX_PIECES_OF_A_PAGE))
-        return self._pieces[page]
+    def _read(self, page: SourcePage, value_type: ValueType) -> list[Statement]:
+        if value_type is not ValueType.TEXT:
+            return statements_of(page, self.passages[page], partial(self.values, value_type, page))[:MAX_OF_A_PAGE]
+        # The footer has the address, and must not be what a long page loses.
+        passages = sorted(self.passages[page], key=lambda passage: passage.area == "body")
+        return list(islice(pieces_of(page, passages), MAX_OF_A_PAGE))
 
     def values(self, value_type: ValueType, page: SourcePage, text: Text, around: str = "") -> list[Found]:
         """`around` is the text around a table's cell, by which a bare number may be known for a price."""
@@ -122,12 +130,17 @@ class SiteReading:
             return date(year, 7, 1)
         if own:
             return median_low(own)
-        headings = " ".join(
-            passage.heading.text for start in (page, self.site.pages[0]) for passage in start.passages[:4]
-        )
+        year = self._hinted_year(page)
+        return date(year, 7, 1) if year else max(everywhere, default=None)
+
+    def _hinted_year(self, page: SourcePage) -> int | None:
+        """That of the first headings, or of an address such as /summit-24/."""
+        start = self.site.pages[0]
+        headings = " ".join(passage.heading.text for each in (page, start) for passage in each.passages[:4])
         if year := year_in(headings):
-            return date(year, 7, 1)
-        return max(everywhere, default=None)
+            return year
+        short = _SHORT_YEAR.search(self.site.id)
+        return 2000 + int(short[1]) if short else None
 
     @cached_property
     def _full_dates(self) -> dict[SourcePage, list[date]]:

@@ -22,7 +22,7 @@ from webdir.page.content import Block, Content, Line, Passage, Text, with_those_
 from webdir.text.language import language
 from webdir.text.phrases import bare
 
-PAGES_PER_QUESTION = 40
+PAGES_PER_QUESTION = 30
 MAX_DATA_LINES = 200
 
 Exclusions = Callable[[str, str], bool]
@@ -175,7 +175,7 @@ def _data_passages(json_ld: list[Any]) -> list[Passage]:
                 passages.append(Passage(Text(""), lines, (*above, heading), area="sidebar"))
             for key, value in thing.items():
                 if isinstance(value, list | dict):
-                    waiting.append((above if key.startswith("@") else (*above, key), value))
+                    waiting.append((above if key.startswith("@") else (*above, heading, key), value))
     return passages
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from webdir.answers.knowledge import listed
-from webdir.answers.lexicon import terms_of
+from webdir.answers.lexicon import ROLES, terms_of
 from webdir.answers.site_text import SourcePage
-from webdir.answers.values.found import NOTATION, Found
+from webdir.answers.values.found import NOTATION, Found, any_of
 from webdir.page.content import Cell, Line, Passage, Table, Text, joined
 
 MAX_LABEL_LENGTH = 100
@@ -24,6 +24,7 @@ _LAST_WORD = re.compile(r"[\w.]+$")
 _ABBREVIATIONS = frozenset(listed(NOTATION["text"]["abbreviations"]))
 _COLON = re.compile(r"(?<!\d)[:：]|[:：](?!\d)")
 _CLAUSE_BREAK = re.compile(r"[,;|、，；•·]|(?<=\w)\s/\s|\)\s")
+_LABEL_FOLLOWS = re.compile(rf"%?\s*{any_of(NOTATION['text']['before_label'])}", re.IGNORECASE)
 _ASIDE = re.compile(r"\s*[(（][^()（）\d]*[)）]")
 
 Finder = Callable[[Text, str], list[Found]]
@@ -204,14 +205,7 @@ def _is_bare(text: str, values: list[Found]) -> bool:
 
 
 def _says_nothing(text: str) -> bool:
-    silent = {
-        "extended",
-        "date",
-        "time",
-        "remark",
-        *listed("monday, tuesday, wednesday, thursday, friday, saturday, sunday"),
-    }
-    return all(term.spelling.isdigit() or term.concepts & silent for term in terms_of(text).terms)
+    return all(term.spelling.isdigit() or term.concepts & ROLES["silent"] for term in terms_of(text).terms)
 
 
 def _label_from_neighbours(
@@ -308,6 +302,7 @@ def _labels(gaps: list[str]) -> list[str]:
         return [f"{gaps[0][-LABEL_REACH:]} ; {gaps[1][:LABEL_REACH]}"]
     opening = _COLON.split(gaps[0])[-1]
     labels_follow = not terms_of(opening).terms and bool(terms_of(_ASIDE.sub("", gaps[-1])).terms)
+    labels_follow |= all(_LABEL_FOLLOWS.match(gap) for gap in gaps[1:])
     labels_follow &= not any(_COLON.search(gap[-3:]) for gap in gaps[1:-1])
 
     labels = [gaps[0][-LABEL_REACH:], *[""] * (count - 1)]
@@ -319,7 +314,7 @@ def _labels(gaps: list[str]) -> list[str]:
         elif aside := _ASIDE.match(gap):
             cut = aside.end()
         else:
-            cut = len(gap) if labels_follow or gap.lstrip().startswith("for ") else 0
+            cut = len(gap) if labels_follow or _LABEL_FOLLOWS.match(gap) else 0
         labels[number] += f" ; {gap[:cut][:LABEL_REACH]}"
         labels[number + 1] = gap[cut:][-LABEL_REACH:]
     labels[-1] += f" ; {gaps[-1][:LABEL_REACH]}"
@@ -390,11 +385,12 @@ def _row_statements(
         earlier = own
         for statement in own:
             statement.column = column
-            if len(row) > 3 and len(cell.text) > MAX_LABEL_LENGTH:
+            if len(columns) > 3 and not any(cell is other for other in bare):
+                # A cell of a wide table that has words of its own is about them, and not about its row.
                 statement.near += f" ; {row_label} ; {column}"
                 yield statement
             elif len(bare) == 1 and cell is bare[0] and sum(other.text.count("\n") + 1 for other, _ in others) > 1:
-                yield from _for_each_label(statement, cell, others, is_first=cell is row[0])
+                yield from _for_each_label(statement, cell, others, found, is_first=cell is row[0])
             else:
                 statement.label += f" ; {row_label} ; {column}"
                 is_short = len(cell.text) <= MAX_LABEL_LENGTH and len(whole_row) <= MAX_LABELS_IN_ROW
@@ -425,14 +421,16 @@ def _cell_statements(page: SourcePage, passage: Passage, cell: Cell, values: lis
 
 
 def _for_each_label(
-    statement: Statement, cell: Cell, others: list[tuple[Cell, str]], is_first: bool
+    statement: Statement, cell: Cell, others: list[tuple[Cell, str]], found: dict[int, list[Found]], is_first: bool
 ) -> Iterator[Statement]:
     """In a schedule one day or time holds for several things, each of which is a label of its own."""
     labels = []
     for other, column in others:
         start = 0
         for line in other.text.split("\n"):
-            labels.append((quotable_part(part_of(other, start, start + len(line)), 0, 0, LABEL_REACH), column))
+            has_own_value = any(start <= value.start < start + len(line) for value in found[id(other)])
+            if line and (not has_own_value or len(others) == 1):
+                labels.append((quotable_part(part_of(other, start, start + len(line)), 0, 0, LABEL_REACH), column))
             start += len(line) + 1
     shared = " ; ".join(other.text[:LABEL_REACH] for other, _ in others[:2])
     for label, column in labels[:MAX_LABELS_IN_ROW]:

@@ -106,8 +106,8 @@ def find_numbers(text: Text, conventions: Conventions) -> list[Found]:
 
 def bare_amount(amount: Decimal) -> str:
     """
-    >>> bare_amount(Decimal("1200.5")), bare_amount(Decimal("500.00"))
-    ('1200.5', '500')
+    >>> bare_amount(Decimal("1200.50")), bare_amount(Decimal("500.00"))
+    ('1200.50', '500')
     """
     return f"{amount:.0f}" if amount == amount.to_integral_value() else f"{amount:f}"
 

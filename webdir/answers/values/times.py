@@ -17,7 +17,7 @@ _CLOCK = re.compile(
     rf"(?<!{LETTER})(?P<named>{any_of(_WORDS['named'])})"
     r"|(?:(?P<half_before>午前|午後)\s*)?(?<![\d:/$€£¥+])(?<!\d[.,])(?P<hour>\d\d?)"
     r"(?:(?P<mark>[:.h])(?P<minute>\d\d)(?::\d\d)?|\s*(?P<kanji>時)(?!間)(?:\s*(?P<kanji_minute>\d\d?)\s*分|(?P<half_past>半))?)?"
-    rf"(?![\d%]|[./]\d)(?:\s*(?:(?P<half>{_HALF})|(?P<oclock>{any_of(_WORDS['oclock'])})|(?P<noon>noon)))?",
+    rf"(?![\d%]|[./]\d|\s*時間)(?:\s*(?:(?P<half>{_HALF})|(?P<oclock>{any_of(_WORDS['oclock'])})|(?P<noon>noon)))?",
     re.IGNORECASE,
 )
 _BETWEEN_ENDS = re.compile(rf"\s*{RANGE}\s*", re.IGNORECASE)
