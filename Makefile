@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test quick lint
+.PHONY: demo test quick lint weights
 
 demo: $(READY)
 	$(BIN)/python examples/demo.py --questions examples/questions.toml
@@ -12,6 +12,9 @@ test: $(READY)
 
 quick: $(READY)
 	$(BIN)/pytest --numprocesses=auto -m "not slow"
+
+weights: $(READY)
+	$(BIN)/python -m benchmarks.train_scorer
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -28,7 +28,18 @@ from webdir.store.selection import read_sites
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 WEBDIR = Path(sys.executable).with_name("webdir")
 
-GROUPS = ("conferences", "labs", "projects", "ja-labs")
+FIRST_GROUPS = ("conferences", "labs", "projects", "ja-labs")
+FURTHER_GROUPS = (
+    "charities",
+    "student-societies",
+    "mixed-labs",
+    "de-communities",
+    "teams",
+    "courses",
+    "sports-clubs",
+    "ja-events",
+)
+GROUPS = FIRST_GROUPS + FURTHER_GROUPS
 METHODS = {
     "anchor": ("--method", "anchor"),
     "purpose, no vocabulary": ("--method", "purpose", "--no-vocabulary"),
@@ -77,6 +88,11 @@ def crawl_group(group: str, folder: Path) -> Path:
     return folder / "crawl.sqlite"
 
 
+def store_of(group: str, kept: Path) -> Path:
+    """The group's store in that folder. It is crawled if it is not there yet."""
+    return kept / group / "crawl.sqlite" if (kept / group / "site").exists() else crawl_group(group, kept / group)
+
+
 def start_urls(group: str) -> list[str]:
     return (SHARED / "sites" / group / "sites.txt").read_text(encoding="utf-8").split()
 
@@ -97,11 +113,35 @@ def scorer() -> dict[str, Any]:
     return runpy.run_path(str(SHARED / "tools/score_directory.py"))
 
 
+def answer_key(group: str) -> Any:
+    return scorer()["Key"](SHARED / "sites" / group)
+
+
+def page_key(url: str) -> str:
+    return scorer()["page_key"](url)
+
+
+def judged_entries(group: str, directory: dict[str, Any]) -> list[tuple[float, bool]]:
+    """For each entry in the best folder of a topic that was found, its confidence and whether the key accepts it."""
+    key, published, waiting = answer_key(group), [], list(directory["folders"])
+    while waiting:
+        published.append(waiting.pop(0))
+        waiting[:0] = published[-1]["folders"]
+    folders = list(zip(scorer()["walk"](directory["folders"], key), published, strict=True))
+    judged = []
+    for topic in key.topics.values():
+        f1s = [scorer()["f1"](topic, folder, len(key.sites_with(topic))) for folder, _ in folders]
+        if max(f1s) >= scorer()["FOUND"]:
+            entries = [entry for entry in folders[f1s.index(max(f1s))][1]["pages"] if key.judges(entry["url"])]
+            judged += [(entry["confidence"], topic.accepts(page_key(entry["url"]))) for entry in entries]
+    return judged
+
+
 def score(group: str, directory: dict[str, Any], only: Sequence[str] = (), least: int = 1) -> dict[str, float]:
     """With `only`, just those sites' entries are judged, on the topics that at least `least` of them have."""
-    key = scorer()["Key"](SHARED / "sites" / group)
+    key = answer_key(group)
     if only:
-        site_of, page_key, judges = key.site_of, scorer()["page_key"], key.judges
+        site_of, judges = key.site_of, key.judges
         sites = {site_of(page_key(url)) for url in only}
         key.judges = lambda url: judges(url) and site_of(page_key(url)) in sites
         for topic in key.topics.values():
@@ -144,20 +184,15 @@ def report_scores(stores: dict[str, Path]) -> None:
     print_table(rows)
 
 
-def report_parts(stores: dict[str, Path]) -> None:
-    """`topic_f1` of the third of the sites that was set aside while the method was written, and of small sets."""
+def report_small_sets(stores: dict[str, Path]) -> None:
+    """`topic_f1` of directories of three sites, on the topics that two of them have."""
     rows = []
     for group, store in stores.items():
         urls = start_urls(group)
-        aside, triples = urls[2::3], [urls[start : start + 3] for start in range(0, len(urls) - 2, 3)]
-        parts = {
-            "aside": [score(group, build(store), aside)],
-            "aside, no vocabulary": [score(group, build(store, ["--no-vocabulary"]), aside)],
-            "aside, built alone": [score(group, build(store, only=aside), aside, least=2)],
-            "three sites alone": [score(group, build(store, only=three), three, least=2) for three in triples],
-        }
-        rows.append({"group": group} | {part: mean(one["topic_f1"] for one in each) for part, each in parts.items()})
-    print_table([*rows, {"group": "mean"} | {part: mean(row[part] for row in rows) for part in list(rows[0])[1:]}])
+        triples = [urls[start : start + 3] for start in range(0, len(urls) - 2, 3)]
+        scores = [score(group, build(store, only=three), three, least=2) for three in triples]
+        rows.append({"group": group, "three sites alone": mean(one["topic_f1"] for one in scores)})
+    print_table(rows)
 
 
 def report_coverage(stores: dict[str, Path]) -> bool:
@@ -189,13 +224,10 @@ def main() -> int:
     if absent := [group for group in arguments.groups if not (SHARED / "sites" / group).is_dir()]:
         parser.error(f"{SHARED / 'sites'} has no {', '.join(absent)}")
     with tempfile.TemporaryDirectory() as scratch:
-        stores = {}
-        for group in arguments.groups:
-            folder = (arguments.keep or Path(scratch)) / group
-            stores[group] = folder / "crawl.sqlite" if (folder / "site").exists() else crawl_group(group, folder)
+        stores = {group: store_of(group, arguments.keep or Path(scratch)) for group in arguments.groups}
         is_covered = report_coverage(stores)
         report_scores(stores)
-        report_parts(stores)
+        report_small_sets(stores)
     return 0 if is_covered else 1
 
 

@@ -13,6 +13,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from webdir.analysis.listing import told_apart
 from webdir.analysis.page_reader import PageReader
@@ -59,6 +60,9 @@ from webdir.publish.report.findings import Review
 from webdir.store.selection import read_sites
 from webdir.text.phrases import StopPhrases
 
+if TYPE_CHECKING:
+    from webdir.text.embeddings import Embeddings
+
 
 @dataclass(frozen=True, slots=True)
 class Inputs:
@@ -71,6 +75,7 @@ class Inputs:
     ledger: Ledger
     """As the last build left it."""
     advice: Advice
+    embed: "Embeddings | None"
     questions: list[Question]
     seen_sources: SeenSources
 
@@ -118,7 +123,17 @@ def read_inputs(options: Options) -> Inputs:
     advice = read_advice(options.advice) if options.advice else Advice()
     questions = _read_questions(options.questions, curation) if options.questions else []
     seen_sources = read_state(OutputFolder(options.output).path / ANSWER_SOURCES, SeenSources.from_state)
-    return Inputs(options, analysis, vocabulary, curation, _read_ledger(options), advice, questions, seen_sources)
+    return Inputs(
+        options,
+        analysis,
+        vocabulary,
+        curation,
+        _read_ledger(options),
+        advice,
+        _embeddings(options),
+        questions,
+        seen_sources,
+    )
 
 
 def summarise_sites(stores: Sequence[Path], inputs: Inputs) -> list[SiteSummary]:
@@ -135,7 +150,7 @@ def draft_folders(sites: Sequence[SiteSummary], inputs: Inputs) -> list[Folder]:
         from webdir.directory.anchor import anchor_folders  # SciPy takes a second to import
 
         return anchor_folders(sites, inputs.options)
-    return purpose_folders(sites, inputs.vocabulary)
+    return purpose_folders([site.sections for site in sites if site.sections], inputs.vocabulary, inputs.embed)
 
 
 def apply_advice(drafted: list[Folder], sites: Sequence[SiteSummary], inputs: Inputs) -> list[Folder]:
@@ -223,6 +238,14 @@ def _read_questions(path: Path, curation: Curation) -> list[Question]:
     questions = read_questions(path)
     check_values(curation.answers, questions)
     return questions
+
+
+def _embeddings(options: Options) -> "Embeddings | None":
+    if not options.embeddings:
+        return None
+    from webdir.text.embeddings import Embeddings  # it needs the optional packages
+
+    return Embeddings(options.embedding_model, options.cache or options.store.parent / ".webdir-cache")
 
 
 def _read_ledger(options: Options) -> Ledger:

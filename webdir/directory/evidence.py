@@ -15,7 +15,8 @@ class Reason(Enum):
     SUBHEADING = auto()
     CUES = auto()
     RESEMBLANCE = auto()
-    NO_BROADER_PAGE = auto()
+    NARROWER = auto()
+    """It is named as a kind of the purpose, as "Faculty" is of People."""
     NO_LIKELIER_PAGE = auto()
     ANCHOR_TEXT = auto()
     ADVISED = auto()
@@ -36,9 +37,9 @@ class Evidence:
     quotes: tuple[str, ...] = ()
     source: LabelSource | None = None
     position: Position | None = None
-    number: float = 0
-    """The similarity of a resemblance, or the clicks that lead to a position."""
+    clicks: int = 0
+    """The clicks that lead to a position."""
 
 
 def position_of(section: Section) -> Evidence:
-    return Evidence(Reason.POSITION, position=section.position, number=section.clicks)
+    return Evidence(Reason.POSITION, position=section.position, clicks=section.clicks)

@@ -9,8 +9,8 @@ _REASONS = {
     Reason.POSITION: "it is {position}",
     Reason.SUBHEADING: "it has the sub-heading “{0}”",
     Reason.CUES: "its text has {quotes}",
-    Reason.RESEMBLANCE: "its labels and text resemble those of the other sites' pages here (similarity {number:.2f})",
-    Reason.NO_BROADER_PAGE: "the site has no broader page",
+    Reason.RESEMBLANCE: "its labels and text resemble those of the other sites' pages here",
+    Reason.NARROWER: "it is named as a narrower kind of such a page",
     Reason.NO_LIKELIER_PAGE: "the site has no likelier page",
     Reason.ANCHOR_TEXT: "Its site links to it as “{0}”.",
     Reason.ADVISED: "a language model filed it here",
@@ -46,6 +46,5 @@ def in_words(evidence: Evidence) -> str:
         *evidence.quotes,
         quotes=", ".join(f"“{quote}”" for quote in evidence.quotes),
         source=_SOURCES[evidence.source] if evidence.source else "",
-        position=_POSITIONS[evidence.position].format(clicks=evidence.number) if evidence.position else "",
-        number=evidence.number,
+        position=_POSITIONS[evidence.position].format(clicks=evidence.clicks) if evidence.position else "",
     )

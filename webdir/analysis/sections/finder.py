@@ -12,7 +12,7 @@ from webdir.page import LinkKind, Page
 from webdir.text.label_terms import terms
 from webdir.text.phrases import StopPhrases, bare, is_removal_notice, shipped_phrases
 
-MAX_SECTIONS = 250
+MAX_SECTIONS = 120
 OTHER_LANGUAGE = 0.85
 LINK_IN_MENU, LINK_ELSEWHERE = 0.85, 0.7
 """The prominence of a link to a document, another host or a part of the home page."""
@@ -105,6 +105,8 @@ class _SectionFinder:
             is_item = node in self._items and node not in self._originals and not node.page.noindex
             if is_item and parent and parent in pages:
                 pages[parent].folded.append(Folded(node.url, self._titles.shown(node), "item"))
+                if node in pages:
+                    pages[node].is_item = True
 
     def links(self) -> list[Section]:
         """Menu links to documents and to other hosts, and links to parts of the home page."""

@@ -77,6 +77,8 @@ class Section:
     kind: EntryKind = "page"
     above: tuple[str, ...] = ()
     """The labels above it in its menu."""
+    is_item: bool = False
+    """It is one of a run of like pages, and is folded beneath their index."""
     content: Content | None = field(default=None, repr=False)
     """None for anything but a crawled page."""
     parent: "Section | None" = field(default=None, repr=False)

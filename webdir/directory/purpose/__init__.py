@@ -3,41 +3,57 @@
 from collections import Counter
 from collections.abc import Sequence
 from statistics import median
+from typing import TYPE_CHECKING
 
 from webdir.analysis.sections.finder import find_sections as find_sections
 from webdir.analysis.sections.section import LabelSource as LabelSource
 from webdir.analysis.sections.section import Position, Section, SiteSections
 from webdir.analysis.structure import SiteStructure as SiteStructure
-from webdir.analysis.summary import SiteSummary
 from webdir.directory.evidence import Evidence as Evidence
 from webdir.directory.evidence import Reason as Reason
 from webdir.directory.evidence import position_of
 from webdir.directory.model import Entry, Folder
-from webdir.directory.purpose.filing import file_sections
 from webdir.directory.purpose.naming import catch_all, named
-from webdir.directory.purpose.topic import Placement, Topic, limit_repeats
+from webdir.directory.purpose.topic import Placement, Topic, repeats
 from webdir.directory.purpose.tree import Tree
 from webdir.directory.purpose.vocabulary import Vocabulary
 from webdir.options import Options as Options
 from webdir.text.phrases import StopPhrases as StopPhrases
 
+if TYPE_CHECKING:
+    from webdir.directory.purpose.vectors import Embed
+
 OWN_PROMINENCE = 0.75
 """A lone site's folders are what it has in its menus and on its home page."""
 
 
-def purpose_folders(summaries: Sequence[SiteSummary], vocabulary: Vocabulary) -> list[Folder]:
-    sites = [summary.sections for summary in summaries if summary.sections]
-    language = Counter(site.language for site in sites).most_common(1)[0][0]
+def purpose_folders(
+    sites: Sequence[SiteSections], vocabulary: Vocabulary, embed: "Embed | None" = None
+) -> list[Folder]:
+    with_sections = [site for site in sites if site.sections]
     if len(sites) == 1:
-        topics = named(_own_topics(sites[0]), language)
-        filled = {topic for topic in topics if topic.sites()}
-    else:
-        from webdir.directory.purpose.discovery import discover  # SciPy takes a second to import
+        return folders_of(_own_topics(sites[0]), sites)
+    if len(with_sections) < 2:
+        return []
+    # Not at the top, since SciPy takes a second to import.
+    from webdir.directory.purpose.comparison import Comparison
+    from webdir.directory.purpose.filing import file_sections
+    from webdir.directory.purpose.scorer import shipped_scorer
 
-        known, familiarity = file_sections(sites, vocabulary, language)
-        topics = named([*known, *discover(sites, known, familiarity)], language)
-        limit_repeats([topic for topic in topics if topic.is_shared()])
-        filled = {topic for topic in topics if topic.is_shared()}
+    comparison = Comparison(with_sections, vocabulary, main_language(sites), embed)
+    return folders_of(file_sections(comparison, shipped_scorer()), sites)
+
+
+def main_language(sites: Sequence[SiteSections]) -> str:
+    return Counter(site.language for site in sites).most_common(1)[0][0]
+
+
+def folders_of(found: list[Topic], sites: Sequence[SiteSections]) -> list[Folder]:
+    """Name the topics, keep those that several sites share, and put them in a tree."""
+    language = main_language(sites)
+    topics = named(found, language)
+    filled = {topic for topic in topics if topic.is_shared() or (len(sites) == 1 and topic.sites())}
+    filled -= repeats([topic for topic in topics if topic in filled])
     for topic in set(topics) - filled:
         topic.withdraw()
     return _folders(Tree(topics, filled, catch_all(topics, language)), sites)
@@ -52,7 +68,7 @@ def _own_topics(site: SiteSections) -> list[Topic]:
     ]
 
 
-def _folders(tree: Tree, sites: list[SiteSections]) -> list[Folder]:
+def _folders(tree: Tree, sites: Sequence[SiteSections]) -> list[Folder]:
     """The top folders stand in the order of the sites' menus, and the rest by their weight."""
     children, weights = tree.children(), tree.weights()
     filed = {placement.section.url for topic in weights for placement in topic.chosen()}

@@ -1,83 +1,69 @@
-"""Filing sections under the vocabulary's purposes: first those whose labels are plain, then each site's gaps."""
+"""Filing: a first guess proposes the topics, and the scorer then judges every section against them."""
 
-from dataclasses import replace
+from collections import Counter
 
-from webdir.analysis.sections.section import SiteSections
-from webdir.directory.evidence import Evidence, Reason
-from webdir.directory.purpose.gaps import fill_gaps
-from webdir.directory.purpose.kinds import site_kinds
-from webdir.directory.purpose.phrasebook import Phrasebook
-from webdir.directory.purpose.reading import read_labels
-from webdir.directory.purpose.topic import SURE, Placement, Topic
-from webdir.directory.purpose.vocabulary import Purpose, Vocabulary
+import numpy as np
 
-STAND_IN = 0.8
+from webdir.directory.evidence import Evidence, Reason, position_of
+from webdir.directory.purpose.comparison import Comparison
+from webdir.directory.purpose.features import candidates
+from webdir.directory.purpose.proposals import first_guess
+from webdir.directory.purpose.scorer import Scorer
+from webdir.directory.purpose.standing import Scores, Standing
+from webdir.directory.purpose.topic import Placement, Topic
 
-
-def file_sections(sites: list[SiteSections], vocabulary: Vocabulary, language: str) -> tuple[list[Topic], float]:
-    """A topic for each purpose, most of them empty, and how well the vocabulary knows such sites, from 0 to 1.
-
-    `language` is that of most sites, and may be in the menu of any.
-    """
-    languages = {site.language for site in sites}
-    phrasebooks = {own: Phrasebook(vocabulary.for_languages({own, language}), own) for own in languages}
-    kinds, kinds_by_site = site_kinds(sites, phrasebooks)
-    purposes = vocabulary.for_languages(languages).purposes(kinds)
-    topics = {key: Topic(purpose) for key, purpose in purposes.items()}
-    phrasebook_of = {site.id: phrasebooks[site.language].for_kinds(kinds_by_site[site.id]) for site in sites}
-    readings = {site.id: read_labels(site, phrasebook_of[site.id], kinds_by_site[site.id], purposes) for site in sites}
-    for read in readings.values():
-        for placements in read.values():
-            for key, placement in placements.items():
-                if placement.is_likeliest and placement.confidence >= SURE:
-                    topics[key].members.append(placement)
-    _stand_in(topics, purposes)
-
-    filled = {key: topic.sites() for key, topic in topics.items()}
-    filed = {placement.section: key for key, topic in topics.items() for placement in topic.chosen()}
-    # Where most sites have a purpose, a site that seems to lack it probably calls it something else.
-    shares = {key: len(filled[key]) / max(len(sites) - 1, 3) for key in topics if filled[key] or purposes[key].cues}
-    for site in sites:
-        gaps = {key: (purposes[key], share) for key, share in shares.items() if site.id not in filled[key]}
-        for key, placement in fill_gaps(readings[site.id], gaps, filed, phrasebook_of[site.id]):
-            (topics[key].members if placement.is_likeliest else topics[key].near_misses).append(placement)
-    return list(topics.values()), max(kinds.values(), default=0)
+OFFERED, FILED, FILED_AGAIN = 0.15, 0.3, 0.5
+"""The chance from which a section is offered to the editor, is filed, and is filed in a second folder too."""
 
 
-def _stand_in(topics: dict[str, Topic], purposes: dict[str, Purpose]) -> None:
-    """Where a site has no page for a purpose, a narrower one answers: "Faculty" for "People"."""
-    narrower: dict[str, list[Topic]] = {}
-    for key, purpose in purposes.items():
-        if purpose.is_kind_of_parent and purpose.parent:
-            narrower.setdefault(purpose.parent, []).append(topics[key])
-    # A purpose that is itself a kind of another gathers its own first.
-    for key in sorted(narrower, key=lambda key: not purposes[key].is_kind_of_parent):
-        answered = topics[key].sites()
-        if not answered and all(len(topic.sites()) != 1 for topic in narrower[key]):
-            continue  # it only groups them
-        offers = [
-            placement
-            for topic in narrower[key]
-            for placement in topic.chosen()
-            if placement.section.site not in answered
-        ]
-        best: dict[str, Placement] = {}
-        for placement in sorted(offers, key=_sureness, reverse=True):
-            best.setdefault(placement.section.site, placement)
-        topics[key].members += [
-            replace(
-                one,
-                confidence=max(SURE, _sureness(one) * STAND_IN),
-                evidence=[*one.evidence, Evidence(Reason.NO_BROADER_PAGE)],
-            )
-            for one in best.values()
-        ]
-        # With hardly a page of its own, the broader folder would only repeat its one narrower.
-        filled = [topic for topic in narrower[key] if topic.is_shared()]
-        if len(answered) == 1 and len(filled) == 1 and answered.isdisjoint(filled[0].sites()):
-            filled[0].members = []
+def file_sections(comparison: Comparison, scorer: Scorer) -> list[Topic]:
+    """A topic for each purpose, most of them empty, and those that were discovered."""
+    scores = _scores(comparison, scorer)
+    topics = {number: Topic.of(purpose) for number, purpose in enumerate(comparison.purposes)}
+    # An item is shown beneath its index already.
+    times_filed = Counter(row for row, section in enumerate(comparison.sections) if section.is_item)
+    answered: set[tuple[int, str]] = set()
+    for row, number, chance in scores.best_first():
+        topic = topics.setdefault(number, Topic())
+        placement = _placement(comparison, row, topic, chance)
+        if times_filed[row] < 2 and chance >= (FILED_AGAIN if times_filed[row] else FILED):
+            if chance < FILED_AGAIN and (number, placement.section.site) not in answered:
+                placement.evidence.append(Evidence(Reason.NO_LIKELIER_PAGE))
+            topic.members.append(placement)
+            times_filed[row] += 1
+        else:
+            topic.near_misses.append(placement)
+        answered.add((number, placement.section.site))
+    return [topic for _, topic in sorted(topics.items())]
 
 
-def _sureness(placement: Placement) -> float:
-    """Among pages that are plainly named, the vocabulary's order decides."""
-    return min(placement.confidence, 0.95)
+def _scores(comparison: Comparison, scorer: Scorer) -> Scores:
+    guess = first_guess(comparison)
+    if not len(guess.rows):
+        return guess
+    standing = Standing(comparison, guess)
+    # A drop-down heading is no page to be judged, but it tells where its topic stands in the tree.
+    is_heading = np.array([not comparison.sections[row].url for row in guess.rows])
+    parts = [Scores(*(column[is_heading] for column in guess))]
+    for site in range(len(comparison.sites)):
+        rows, topics, features = candidates(comparison, standing, site)
+        chances = scorer.chances(features)
+        kept = chances >= OFFERED
+        parts.append(Scores(rows[kept], topics[kept], chances[kept]))
+    return Scores(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _placement(comparison: Comparison, row: int, topic: Topic, chance: float) -> Placement:
+    section = comparison.sections[row]
+    readings = comparison.readers[section.site].read(section) if topic.purpose else {}
+    reading = readings.get(topic.purpose.key) if topic.purpose else None
+    evidence = reading.evidence() if reading else []
+    if not reading or max(reading.strength, reading.narrower) < 0.5:
+        evidence.append(Evidence(Reason.RESEMBLANCE))
+    placement = Placement(section, chance, [*evidence, position_of(section)])
+
+    # A title that was copied from another page would speak of that page's purpose.
+    titled = [one for one in readings.values() if one.is_named_by(section.title)]
+    if reading and titled and reading not in titled:
+        placement.title = reading.best_label()
+    return placement

@@ -1,9 +1,10 @@
 """Which kinds of site these are. "Code" is source code on a software site, and the law on a town's."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from webdir.analysis.sections.section import SiteSections
+from webdir.analysis.sections.section import Section, SiteSections
 from webdir.directory.purpose.phrasebook import VAGUE, Phrasebook
 from webdir.directory.purpose.vocabulary import EVERY_SITE
 
@@ -25,50 +26,65 @@ Kinds = Mapping[str, float]
 """The kinds that fit, and how well, up to 1."""
 
 
+class SiteKinds(NamedTuple):
+    usual: Kinds
+    """Of the sites as a whole."""
+    own: Mapping[str, Kinds]
+    """Of each site."""
+    coverage: Kinds
+    """How many of the labels each kind knows. Unlike a fit, it loses nothing to a kind that knows the same."""
+
+
 _Menu = list[set[str]]
 """For each label that not every site may have, the kinds that know it."""
 
 
-def site_kinds(sites: list[SiteSections], phrasebooks: Mapping[str, Phrasebook]) -> tuple[Kinds, dict[str, Kinds]]:
-    """Those of the whole set, and those of each site."""
-    menus = {site.id: _menu(site, phrasebooks[site.language]) for site in sites}
-    together: dict[str, float] = defaultdict(lambda: 1)
+def site_kinds(
+    sites: Sequence[SiteSections], phrasebooks: Mapping[str, Phrasebook], in_english: Mapping[Section, str]
+) -> SiteKinds:
+    """`in_english` stands in for the labels that the phrasebook does not know."""
+    menus = {site.id: _menu(site, phrasebooks[site.language], in_english) for site in sites}
+    together = _shares(menus, None)
+    coverage = _fitting(together, least=0)
     for _ in range(ROUNDS):
-        before, together = together, defaultdict(float)
-        for menu in menus.values():
-            for kind, count in _votes(menu, before).items():
-                together[kind] += count / (len(menu) + SHORT_MENU) / len(sites)
-    usual = _fitting(together)
-
-    def own(menu: _Menu) -> Kinds:
+        together = _shares(menus, together)
+    usual, own = _fitting(together), {}
+    for site, menu in menus.items():
         votes = _votes(menu, together)
-        shares = {
-            kind: (votes.get(kind, 0) + BORROWED_LABELS * share) / (len(menu) + BORROWED_LABELS)
-            for kind, share in together.items()
-        }
-        return {kind: fit for kind, fit in _fitting(shares).items() if kind in usual or fit >= ODD_ONE_OUT}
-
-    return usual, {site: own(menu) for site, menu in menus.items()}
+        shares = {}
+        for kind, share in together.items():
+            shares[kind] = (votes.get(kind, 0) + BORROWED_LABELS * share) / (len(menu) + BORROWED_LABELS)
+        own[site] = {kind: fit for kind, fit in _fitting(shares).items() if kind in usual or fit >= ODD_ONE_OUT}
+    return SiteKinds(usual, own, coverage)
 
 
-def _menu(site: SiteSections, phrasebook: Phrasebook) -> _Menu:
-    labels = dict.fromkeys(s.labels[0].text for s in site.sections if s.labels and s.prominence >= MIN_PROMINENCE)
-    known = (
-        {match.phrase.kind for match in phrasebook.matches(label) if match.fit * match.phrase.weight > VAGUE}
-        for label in labels
-    )
-    return [kinds for kinds in known if EVERY_SITE not in kinds]
+def _shares(menus: Mapping[str, _Menu], likelihood: Kinds | None) -> Kinds:
+    shares: dict[str, float] = defaultdict(float)
+    for menu in menus.values():
+        for kind, count in _votes(menu, likelihood).items():
+            shares[kind] += count / (len(menu) + SHORT_MENU) / len(menus)
+    return shares
 
 
-def _votes(menu: _Menu, likelihood: Mapping[str, float]) -> dict[str, float]:
+def _menu(site: SiteSections, phrasebook: Phrasebook, in_english: Mapping[Section, str]) -> _Menu:
+    known = {}
+    for section in site.sections:
+        if section.labels and section.prominence >= MIN_PROMINENCE:
+            label = section.labels[0].text
+            matches = phrasebook.matches(label) or phrasebook.matches(in_english.get(section, ""))
+            known[label] = {match.phrase.kind for match in matches if match.fit * match.phrase.weight > VAGUE}
+    return [kinds for kinds in known.values() if EVERY_SITE not in kinds]
+
+
+def _votes(menu: _Menu, likelihood: Kinds | None) -> dict[str, float]:
     """A label that several kinds know, such as "Services", goes mostly to the one that the other labels speak for."""
     votes: dict[str, float] = defaultdict(float)
     for kinds in map(sorted, menu):
         for kind in kinds:
-            votes[kind] += likelihood[kind] / sum(likelihood[other] for other in kinds)
+            votes[kind] += likelihood[kind] / sum(likelihood[other] for other in kinds) if likelihood else 1
     return votes
 
 
-def _fitting(shares: Mapping[str, float]) -> Kinds:
+def _fitting(shares: Mapping[str, float], least: float = MIN_FIT) -> Kinds:
     full = max([FULL_FIT, *shares.values()])
-    return {kind: share / full for kind, share in shares.items() if share / full >= MIN_FIT}
+    return {kind: share / full for kind, share in shares.items() if share / full >= least}

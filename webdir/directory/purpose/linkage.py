@@ -12,24 +12,23 @@ compared with the best of what it finds."""
 COMPARED_TERMS = 200
 """A large cluster has thousands more, which weigh next to nothing."""
 MAX_ROUNDS = 20
-"""By then only large clusters grow, by one section a round, and the assignment that follows does that at once."""
+"""By then only large clusters grow, by one section a round, and the scorer does that at once."""
 CHUNK = 2000
 
 Numbers = NDArray[np.intp]
 
 
-def agglomerate(vectors: sparse.csr_array, sites: Numbers, clusters: Numbers, fixed: int, threshold: float) -> Numbers:
+def agglomerate(vectors: sparse.csr_array, sites: Numbers, clusters: Numbers, threshold: float) -> Numbers:
     """Merge clusters that are each other's nearest, until none are more similar than `threshold`.
 
-    `clusters` gives each row's first cluster. The first `fixed` of those may grow, but keep their numbers and
-    never merge with one another.
+    `clusters` gives each row's first cluster.
     """
     for _ in range(MAX_ROUNDS):
         count = int(clusters.max(initial=-1)) + 1
         members = indicator(clusters, np.arange(len(clusters)), count, len(clusters))
         centroids = unit_rows(members @ vectors)
         drawn_on = indicator(clusters, sites, count, int(sites.max(initial=0)) + 1)
-        nearest = _nearest(centroids, drawn_on, fixed, threshold)
+        nearest = _nearest(centroids, drawn_on, threshold)
         numbers = np.arange(count)
         mutual = (nearest >= 0) & (nearest[nearest] == numbers)
         if not mutual.any():
@@ -47,10 +46,9 @@ def indicator(rows: Numbers, columns: Numbers, height: int, width: int) -> spars
     return (sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=(height, width)) > 0).astype(np.float64)
 
 
-def _nearest(centroids: sparse.csr_array, drawn_on: sparse.csr_array, fixed: int, threshold: float) -> Numbers:
+def _nearest(centroids: sparse.csr_array, drawn_on: sparse.csr_array, threshold: float) -> Numbers:
     """For each cluster, the most similar other one, or -1."""
     ones, others = _candidate_pairs(centroids)
-    ones, others = ones[others >= fixed], others[others >= fixed]
     site_counts = drawn_on.sum(axis=1)
     overlap = _row_products(drawn_on, ones, others) / np.minimum(site_counts[ones], site_counts[others])
     worth = 1 - (1 - SAME_SITE) * overlap

@@ -64,7 +64,7 @@ def _is_customary(label: str, topic: Topic, language: str) -> bool:
     if not topic.purpose or topic.purpose.is_named_by_user:
         return False
     words, name = terms(label, language).words, terms(topic.purpose.names[language], language).words
-    synonyms = {terms(text, language).words for text in topic.purpose.synonyms if not text.endswith(("?", "*"))}
+    synonyms = {terms(text, language).words for text in topic.purpose.plain_phrases()}
     users = {
         one.section.site
         for one in topic.chosen()

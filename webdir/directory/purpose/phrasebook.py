@@ -41,6 +41,8 @@ class Match(NamedTuple):
     fit: float
     """From 0 to 1: how much of the label the phrase accounts for."""
     is_one_of_several: bool = False
+    strength: float = 0
+    """From 0 to 1, with the phrase's weight and how well its kind fits the site. `strongest` fills it in."""
 
 
 class Phrasebook:
@@ -163,20 +165,17 @@ def _fitted(phrases: list[Phrase], label: Terms, minor: frozenset[str]) -> list[
     return found
 
 
-def strongest(matches: Iterable[Match], kinds: Mapping[str, float]) -> dict[str, tuple[float, Match]]:
-    """For each purpose, its best match and the score of that on a site of these kinds."""
-    scored = sorted(((_score(match, kinds), match) for match in matches), key=lambda pair: -pair[0])
-    best: dict[str, tuple[float, Match]] = {}
-    for score, match in scored:
+def strongest(matches: Iterable[Match], kinds: Mapping[str, float]) -> dict[str, Match]:
+    """For each purpose, its best match on a site of these kinds."""
+    weighed = []
+    for match in matches:
+        kind = match.phrase.kind
+        belief = GENERAL if kind == EVERY_SITE else (1 + math.sqrt(kinds[kind])) / 2
+        weighed.append(match._replace(strength=match.fit * match.phrase.weight * belief))
+    weighed.sort(key=lambda match: -match.strength)
+    best: dict[str, Match] = {}
+    for match in weighed:
         # Once a phrase explains the words, their sense in another form is beside the point.
-        leader = scored[0][1]
-        if match.phrase.words != leader.phrase.words or match.fit >= leader.fit:
-            best.setdefault(match.phrase.purpose, (score, match))
+        if match.phrase.words != weighed[0].phrase.words or match.fit >= weighed[0].fit:
+            best.setdefault(match.phrase.purpose, match)
     return best
-
-
-def _score(match: Match, kinds: Mapping[str, float]) -> float:
-    """On a kind of site that the vocabulary hardly knows, a partial match counts for less."""
-    is_general = match.phrase.kind == EVERY_SITE
-    known = math.sqrt(max(kinds.values(), default=0) if is_general else kinds[match.phrase.kind])
-    return math.pow(match.fit, 2 - known) * match.phrase.weight * (GENERAL if is_general else (1 + known) / 2)

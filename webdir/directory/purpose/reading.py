@@ -1,98 +1,120 @@
-"""Filing sections under the purposes that their labels name."""
+"""What the vocabulary says of a section: the purposes that its labels, sub-headings and text point to."""
 
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
-from webdir.analysis.sections.section import Label, LabelSource, Section, SiteSections
-from webdir.directory.evidence import Evidence, Reason, position_of
+from webdir.analysis.sections.section import Label, LabelSource, Section
+from webdir.directory.evidence import Evidence, Reason
+from webdir.directory.purpose.kinds import Kinds
 from webdir.directory.purpose.phrasebook import Match, Phrasebook, strongest
-from webdir.directory.purpose.topic import SURE, Placement
-from webdir.directory.purpose.vocabulary import Purpose
-
-AGREEMENT = 0.12
-"""What each further label that names a purpose adds, as a share of its own score."""
-SILENCE = 0.25
-"""What is taken off when a trusted label says something else, so that a URL alone does not decide against a title."""
-IN_ITS_PLACE = 1.08
+from webdir.directory.purpose.vocabulary import EVERY_SITE, Purpose
+from webdir.text.words import tidy
 
 
-class _ScoredMatch(NamedTuple):
-    score: float
-    label: Label
-    match: Match
+@dataclass(slots=True)
+class Reading:
+    """What speaks for one purpose of one section. Strengths go from 0 to 1."""
 
+    matches: list[tuple[Label, Match]] = field(default_factory=list)
+    """The labels that name it."""
+    on_other_kind: float = 0
+    """How strongly a label would name it, were the site of the kind that has the phrase."""
+    narrower: float = 0
+    """How strongly a label names a kind of it, as "Faculty" does for People."""
+    cues: tuple[str, ...] = ()
+    subheading: str = ""
 
-def read_labels(
-    site: SiteSections, phrasebook: Phrasebook, kinds: Mapping[str, float], purposes: Mapping[str, Purpose]
-) -> dict[Section, dict[str, Placement]]:
-    """For each section, the purposes that its labels name, the likeliest first."""
-    heard: dict[str, dict[str, tuple[float, Match]]] = {}
+    @property
+    def strength(self) -> float:
+        return max((match.strength * label.weight for label, match in self.matches), default=0)
 
-    def best_of(matches: list[Match]) -> dict[str, tuple[float, Match]]:
-        return strongest([match for match in matches if match.phrase.purpose in purposes], kinds)
+    def is_named_by(self, text: str) -> bool:
+        return any(label.text == text and match.strength > 0.5 for label, match in self.matches)
 
-    def said_by(text: str) -> dict[str, tuple[float, Match]]:
-        if text not in heard:
-            heard[text] = best_of(phrasebook.matches(text, site.own_words))
-        return heard[text]
+    def best_label(self) -> str:
+        """The first label that names it and is fit to be shown, or nothing."""
+        return next((label.text for label, _ in self.matches if label.source is not LabelSource.URL), "")
 
-    readings = {}
-    for section in site.sections:
-        said: dict[str, list[_ScoredMatch]] = defaultdict(list)
-        for label in section.labels:
-            best = said_by(label.text)
-            if section.above and (joined := best_of(phrasebook.matches_under(label.text, section.above[-1]))):
-                longer = [match.phrase.words for score, match in joined.values() if score > SURE]
-                best = joined | {
-                    key: pair for key, pair in best.items() if not any(pair[1].phrase.words < words for words in longer)
-                }
-            for key, (score, match) in best.items():
-                said[key].append(_ScoredMatch(score * label.weight, label, match))
-        above = {
-            key
-            for label in (section.parent.labels[:1] if section.parent else ())
-            for key, (score, _) in said_by(label.text).items()
-            if score > SURE
+    def features(self, section: Section) -> dict[str, float]:
+        """By their names in `Features`."""
+        first = [match.strength for label, match in self.matches if label is section.labels[0]]
+        by_url = [match.strength for label, match in self.matches if label.source is LabelSource.URL]
+        return {
+            "named": self.strength,
+            "named_first": max(first, default=0),
+            "named_by_url": max(by_url, default=0),
+            "labels_agreeing": len(self.matches) / max(len(section.labels), 1),
+            "named_jointly": any(match.is_one_of_several for _, match in self.matches),
+            "label_explained": max((match.fit for _, match in self.matches), default=0),
+            "named_on_other_kind": self.on_other_kind,
+            "names_narrower": self.narrower,
+            "cues": len(self.cues),
+            "subheading": bool(self.subheading),
         }
-        readings[section] = _placements(section, said, above, purposes)
-    return readings
+
+    def evidence(self) -> list[Evidence]:
+        ranked = sorted(self.matches, key=lambda pair: -pair[1].strength * pair[0].weight)
+        found = [Evidence(Reason.LABEL, (label.text, match.phrase.text), label.source) for label, match in ranked]
+        if self.narrower > self.strength:
+            found.append(Evidence(Reason.NARROWER))
+        if self.subheading:
+            found.append(Evidence(Reason.SUBHEADING, (self.subheading,)))
+        if len(self.cues) > 1:
+            found.append(Evidence(Reason.CUES, self.cues))
+        return found
 
 
-def _placements(
-    section: Section, said: dict[str, list[_ScoredMatch]], above: set[str], purposes: Mapping[str, Purpose]
-) -> dict[str, Placement]:
-    placements = {}
-    titled = {key for key in said for one in said[key] if one.label.text == section.title and one.score > SURE}
-    for key, scored in said.items():
-        best, *others = scored = sorted(scored, key=lambda one: -one.score)
-        agreeing = {one.label for one in scored}
-        silent = sum(label not in agreeing and label.weight > best.label.weight for label in section.labels)
-        score = (best.score + AGREEMENT * sum(one.score for one in others[:3])) / (1 + 1.5 * AGREEMENT)
-        score *= (1 - SILENCE * min(silent, 2) / 2) * section.prominence
-        evidence = [Evidence(Reason.LABEL, (label.text, match.phrase.text), label.source) for _, label, match in scored]
-        if purposes[key].parent in above and section.parent:
-            score *= IN_ITS_PLACE
-            evidence.append(Evidence(Reason.PARENT, (section.parent.title,)))
-        title = best.label.text if titled and key not in titled and best.label.source is not LabelSource.URL else ""
-        placements[key] = Placement(section, score, [*evidence, position_of(section)], title=title)
+@dataclass(slots=True)
+class SiteReader:
+    phrasebook: Phrasebook
+    own_words: frozenset[str]
+    kinds: Kinds
+    """Those that fit this site."""
+    coverage: Kinds
+    """For every kind, how many of the sites' labels it knows, against the kind that knows the most."""
+    purposes: Mapping[str, Purpose]
 
-    # Of two that are named equally well, the narrower says more.
-    ranked = sorted(
-        placements, key=lambda key: (-round(placements[key].confidence, 6), not purposes[key].is_kind_of_parent, key)
-    )
-    for key in _likeliest(ranked, said):
-        placements[key].is_likeliest = True
-    return {key: placements[key] for key in ranked}
+    def read(self, section: Section) -> dict[str, Reading]:
+        """By the purpose's key."""
+        readings: dict[str, Reading] = defaultdict(Reading)
+        own_kinds = self.phrasebook.for_kinds(self.kinds)
+        for label in section.labels:
+            for key, match in self._named_by(label, section.above, own_kinds).items():
+                readings[key].matches.append((label, match))
+            for match in self.phrasebook.matches(label.text, self.own_words):
+                kind, key = match.phrase.kind, match.phrase.purpose
+                if kind != EVERY_SITE:
+                    strength = match.fit * match.phrase.weight * label.weight * (1 + self.coverage.get(kind, 0)) / 2
+                    readings[key].on_other_kind = max(readings[key].on_other_kind, strength)
+        for key, reading in list(readings.items()):
+            for broader in self._broader(key) if reading.matches else ():
+                readings[broader].narrower = max(readings[broader].narrower, reading.strength)
+        if section.content:
+            for heading in section.content.headings[1:]:
+                for key in own_kinds.named_exactly(heading):
+                    readings[key].subheading = heading
+            self._find_cues(tidy(" ".join([*section.content.headings, section.content.text])).casefold(), readings)
+        return {key: reading for key, reading in readings.items() if key in self.purposes}
 
+    def _named_by(self, label: Label, above: tuple[str, ...], phrasebook: Phrasebook) -> dict[str, Match]:
+        matches = phrasebook.matches(label.text, self.own_words)
+        # A phrase that the label makes with its menu's heading replaces the shorter ones within it.
+        longer = phrasebook.matches_under(label.text, above[-1]) if above else []
+        for whole in longer:
+            matches = [match for match in matches if not match.phrase.words < whole.phrase.words]
+        return strongest([match for match in matches + longer if match.phrase.purpose in self.purposes], self.kinds)
 
-def _likeliest(ranked: list[str], said: Mapping[str, list[_ScoredMatch]]) -> list[str]:
-    """The first purpose, and the next one that a label joins to it, as "Venue and Hotels" does."""
-    if not ranked:
-        return []
-    joint = {label: match.phrase.words for _, label, match in said[ranked[0]] if match.is_one_of_several}
-    for key in ranked[1:]:
-        for _, label, match in said[key]:
-            if match.is_one_of_several and joint.get(label, match.phrase.words) != match.phrase.words:
-                return [ranked[0], key]
-    return ranked[:1]
+    def _broader(self, key: str) -> list[str]:
+        found: list[str] = []
+        while key in self.purposes and self.purposes[key].is_kind_of_parent and len(found) < 2:
+            key = self.purposes[key].parent
+            found.append(key)
+        return found
+
+    def _find_cues(self, text: str, readings: dict[str, Reading]) -> None:
+        for key, purpose in self.purposes.items():
+            if purpose.cues:
+                cues = tuple(cue for cue in purpose.cues if cue in text)
+                if len(cues) > 1 or (cues and key in readings):
+                    readings[key].cues = cues

@@ -7,16 +7,12 @@ from webdir.analysis.sections.section import Section
 from webdir.directory.evidence import Evidence
 from webdir.directory.purpose.vocabulary import Purpose
 
-SURE = 0.5
-"""A placement of less confidence is left to the editor."""
-AS_GOOD = 0.93
+AS_GOOD = 0.7
 """A site's further pages stand beside its best only if they come this close to it."""
 MAX_PER_SITE = 3
 MAX_SYNONYMS = 60
-MIN_SUPPORT = 1.25
+MIN_SUPPORT = 1.0
 """Two doubtful pages do not make a folder."""
-MAX_REPEATS = 0.12
-"""The share of pages that may stand in a second folder. Beyond that, a directory seems to repeat itself."""
 
 
 @dataclass(slots=True, eq=False)
@@ -24,8 +20,6 @@ class Placement:
     section: Section
     confidence: float
     evidence: list[Evidence]
-    is_likeliest: bool = False
-    """Whether this is the section's likeliest purpose, or one of two that its label joins."""
     title: str = ""
     """What to call it here, where its own title would speak of another purpose."""
 
@@ -38,6 +32,12 @@ class Topic:
     near_misses: list[Placement] = field(default_factory=list)
     name: str = ""
     is_catch_all: bool = False
+    usual_parent: str = ""
+
+    @classmethod
+    def of(cls, purpose: Purpose) -> "Topic":
+        """Another kind's purpose helps to gather pages, but its name may not suit these sites, so it is not taken."""
+        return cls(purpose if purpose.is_expected else None, usual_parent=purpose.parent)
 
     def sites(self) -> set[str]:
         return {placement.section.site for placement in self.members if placement.section.url}
@@ -47,12 +47,9 @@ class Topic:
         ranked = sorted(self.members, key=lambda placement: placement.confidence)
         return sum({placement.section.site: min(placement.confidence, 1) for placement in ranked}.values())
 
-    def counted(self) -> "Topic":
-        """Links to other hosts count only for a known purpose: else what sites share that way is a sponsor's logo."""
-        return Topic(members=[one for one in self.members if self.purpose or one.section.kind != "external"])
-
     def is_shared(self) -> bool:
-        counted = self.counted()
+        """Links to other hosts count only for a known purpose: else what sites share that way is a sponsor's logo."""
+        counted = Topic(members=[one for one in self.members if self.purpose or one.section.kind != "external"])
         return len(counted.sites()) >= 2 and counted.support() >= MIN_SUPPORT
 
     def withdraw(self) -> None:
@@ -67,10 +64,14 @@ class Topic:
         return [best[site] for site in sorted(best.keys() - self.sites())]
 
     def synonyms(self) -> list[str]:
-        """Other names to search for: the vocabulary's plain ones, and what the sites' menus say."""
-        known = (*self.purpose.names.values(), *self.purpose.synonyms) if self.purpose else ()
-        said = (label.text for one in self.chosen() for label in one.section.labels[:1] if one.confidence >= 0.8)
-        names = {text.casefold(): text for text in (*known, *said) if not text.endswith(("?", "*"))}
+        """Other names to search for: the vocabulary's plain ones, and the labels that several sites use."""
+        users = defaultdict(set)
+        names = {text.casefold(): text for text in (self.purpose.plain_phrases() if self.purpose else ())}
+        for placement in self.chosen():
+            for label in placement.section.labels[:1]:
+                users[label.text.casefold()].add(placement.section.site)
+                if len(users[label.text.casefold()]) > 1:
+                    names.setdefault(label.text.casefold(), label.text)
         return [text for folded, text in names.items() if folded != self.name.casefold()][:MAX_SYNONYMS]
 
     def chosen(self) -> list[Placement]:
@@ -89,15 +90,14 @@ def _best(ranked: list[Placement]) -> list[Placement]:
     return close[:MAX_PER_SITE]
 
 
-def limit_repeats(topics: list[Topic]) -> None:
-    """Take back the least confident of the placements that repeat a page, if there are too many."""
-    pages = [(one, topic) for topic in topics for one in topic.chosen() if one.section.kind == "page"]
-    seen: set[Section] = set()
-    repeats = []
-    for placement, topic in sorted(pages, key=lambda pair: -pair[0].confidence):
-        if placement.section in seen:
-            repeats.append((placement, topic))
-        seen.add(placement.section)
-    for placement, topic in repeats[max(1, int(len(seen) * MAX_REPEATS)) :]:
-        topic.members = [one for one in topic.members if one.section is not placement.section]
-        topic.near_misses.append(placement)
+def repeats(topics: list[Topic]) -> set[Topic]:
+    """The topics that would show a visitor nothing new, since all their pages stand in one larger topic too."""
+    holders: dict[str, set[Topic]] = defaultdict(set)
+    found = set()
+    for topic in sorted(topics, key=lambda topic: (-len(topic.sites()), -topic.support())):
+        urls = [placement.section.url for placement in topic.chosen()]
+        if set.intersection(*(holders[url] for url in urls)):
+            found.add(topic)
+        for url in urls:
+            holders[url].add(topic)
+    return found

@@ -19,12 +19,16 @@ class Tree:
         self._filled, self._votes = filled, _votes(topics)
         by_key = {topic.purpose.key: topic for topic in topics if topic.purpose}
         for topic in topics:
-            if topic.purpose and (parent := by_key.get(topic.purpose.parent)):
-                self._attach(topic, parent)
+            if topic.purpose and topic.usual_parent in by_key:
+                self._attach(topic, by_key[topic.usual_parent])
         offers = self._offers()
         for share, topic, parent in offers:
             if share >= MAJORITY and not self._parents[topic]:
                 self._attach(topic, parent)
+        # Where the sites have no opinion, another kind's will do, if these sites have that parent.
+        for topic in topics:
+            if not self._parents[topic] and by_key.get(topic.usual_parent) in filled:
+                self._attach(topic, by_key[topic.usual_parent])
         self._prune()
         self._limit_top(offers, catch_all)
         self._prune()
@@ -50,9 +54,10 @@ class Tree:
         return found
 
     def _attach(self, topic: Topic, parent: Topic) -> bool:
-        if can := topic is not parent and topic not in self._ancestors(parent):
-            self._parents[topic] = parent
-        return can
+        if topic is parent or topic in self._ancestors(parent):
+            return False
+        self._parents[topic] = parent
+        return True
 
     def _offers(self) -> list[tuple[float, Topic, Topic]]:
         """The parents that the sites propose for the discovered topics, the most widely proposed first."""

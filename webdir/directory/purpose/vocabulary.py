@@ -48,19 +48,33 @@ class Statement:
 class Purpose:
     key: str
     names: dict[str, str]
-    synonyms: tuple[str, ...] = ()
+    synonyms: tuple[tuple[str, str], ...] = ()
+    """Each after its language."""
     cues: tuple[str, ...] = ()
     """Words in the text of such a page, in lower case."""
     parent: str = ""
     is_kind_of_parent: bool = False
     """Then its page can answer for a site that has none for the parent: "Faculty" for "People"."""
     is_named_by_user: bool = False
+    is_expected: bool = False
+    """Every site may have it, or the kind that these sites are of."""
+
+    def plain_phrases(self, language: str = "") -> list[str]:
+        """Its names, and the phrases that are neither vague nor open, in one language or in all."""
+        texts = {}
+        for code, text in (*self.names.items(), *self.synonyms):
+            if language in ("", code) and not text.endswith(("?", "*")):
+                texts[text.casefold()] = text
+        return list(texts.values())
 
 
 class Vocabulary:
-    def __init__(self, *, shipped: bool = True, extra_files: Iterable[Traversable] = ()) -> None:
-        self._is_shipped = shipped
-        self.statements = [*_shipped()] if shipped else []
+    def __init__(
+        self, *, shipped: bool = True, extra_files: Iterable[Traversable] = (), without_kinds: Collection[str] = ()
+    ) -> None:
+        """`without_kinds` serves to train and measure the scorer on kinds of site that the vocabulary lacks."""
+        self._is_shipped, self._without_kinds = shipped, without_kinds
+        self.statements = self._shipped_in("")
         extra = {path: list(_read(path, is_shipped=False)) for path in extra_files}
         self.statements += [statement for stated in extra.values() for statement in stated]
         for path, stated in extra.items():
@@ -69,9 +83,16 @@ class Vocabulary:
     def for_languages(self, languages: Collection[str]) -> "Vocabulary":
         """With the shipped phrases of these further languages. Those of the rest would only add false friends."""
         wider = copy(self)
-        codes = sorted(folder.name for folder in _FOLDER.iterdir() if self._is_shipped and folder.name in languages)
-        wider.statements = self.statements + [statement for code in codes for statement in _shipped(code)]
+        codes = sorted(folder.name for folder in _FOLDER.iterdir() if folder.name in languages)
+        wider.statements = self.statements + [statement for code in codes for statement in self._shipped_in(code)]
         return wider
+
+    def english_names(self) -> list[str]:
+        return sorted({statement.names["en"] for statement in self.statements if "en" in statement.names})
+
+    def _shipped_in(self, language: str) -> list[Statement]:
+        shipped = _shipped(language) if self._is_shipped else []
+        return [statement for statement in shipped if statement.kind not in self._without_kinds]
 
     def purposes(self, kinds: Mapping[str, float]) -> dict[str, Purpose]:
         """Each purpose as it is for sites of these kinds: a user's word first, then that of the kind that fits best."""
@@ -95,16 +116,19 @@ class Vocabulary:
         purposes = {}
         for key, stated in on.items():
             placed = next((one for one in reversed(stated) if one.parent is not None), stated[-1])
+            synonyms = []
+            for statement in filter(applies, stated):
+                for language, texts in statement.synonyms.items():
+                    synonyms += [(language, text) for text in texts]
             purposes[key] = Purpose(
                 key,
                 names={language: name for one in stated for language, name in one.names.items()},
-                synonyms=tuple(
-                    text for one in stated if applies(one) for texts in one.synonyms.values() for text in texts
-                ),
+                synonyms=tuple(synonyms),
                 cues=tuple(dict.fromkeys(cue.casefold() for one in stated if applies(one) for cue in one.cues)),
                 parent=placed.parent if placed.parent and placed.parent in on else "",
                 is_kind_of_parent=placed.is_kind_of_parent,
                 is_named_by_user=any(one.names and not one.is_shipped for one in stated),
+                is_expected=any(map(applies, stated)),
             )
         return purposes
 
