@@ -48,7 +48,7 @@ COMPONENTS: dict[str, dict[str, int | None]] = {
         "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
         "webdir.crawl.middlewares.unneeded.UnneededDownloadsMiddleware": 40,
         "webdir.crawl.middlewares.robots.RobotsMiddleware": 100,
-        "webdir.crawl.middlewares.language.LanguageMiddleware": 410,
+        "webdir.crawl.middlewares.accept_language.LanguageMiddleware": 410,
         "webdir.crawl.middlewares.backoff.BackoffMiddleware": 560,
         # It sees an answer when that has been decompressed, and before it is retried.
         "webdir.crawl.middlewares.cookies.CookiesMiddleware": 570,

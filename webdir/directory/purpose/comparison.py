@@ -11,7 +11,7 @@ from webdir.analysis.sections.section import Section, SiteSections
 from webdir.directory.purpose import vectors
 from webdir.directory.purpose.kinds import site_kinds
 from webdir.directory.purpose.phrasebook import Phrasebook
-from webdir.directory.purpose.reading import Reading, SiteReader
+from webdir.directory.purpose.reading import CueFinder, Reading, SiteReader
 from webdir.directory.purpose.vectors import Embed, Floats
 from webdir.directory.purpose.vocabulary import Purpose, Vocabulary
 
@@ -38,10 +38,11 @@ class Comparison:
         kinds = site_kinds(sites, phrasebooks, in_english)
         known = vocabulary.for_languages(languages).purposes(kinds.usual)
         self.familiarity = max(kinds.usual.values(), default=0)
-        self.readers = {
-            site.id: SiteReader(phrasebooks[site.language], site.own_words, kinds.own[site.id], kinds.coverage, known)
-            for site in sites
-        }
+        self.readers: dict[str, SiteReader] = {}
+        cue_finder = CueFinder(known.values())
+        for site in sites:
+            phrasebook, own = phrasebooks[site.language], kinds.own[site.id]
+            self.readers[site.id] = SiteReader(phrasebook, site.own_words, own, kinds.coverage, known, cue_finder)
         meant = set(in_english.values())
         self.purposes = [one for one in known.values() if one.is_expected or one.names.get("en") in meant]
         """Those that such sites have, and any other that a label points to. They are the first topics."""

@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 
+from webdir.analysis.sections.section import Section
 from webdir.directory.evidence import Evidence, Reason, position_of
 from webdir.directory.purpose.comparison import Comparison
 from webdir.directory.purpose.features import candidates
@@ -22,18 +23,20 @@ def file_sections(comparison: Comparison, scorer: Scorer) -> list[Topic]:
     topics = {number: Topic.of(purpose) for number, purpose in enumerate(comparison.purposes)}
     # An item is shown beneath its index already.
     times_filed = Counter(row for row, section in enumerate(comparison.sections) if section.is_item)
-    answered: set[tuple[int, str]] = set()
+    times_answered: Counter[tuple[int, str]] = Counter()
     for row, number, chance in scores.best_first():
-        topic = topics.setdefault(number, Topic())
-        placement = _placement(comparison, row, topic, chance)
-        if times_filed[row] < 2 and chance >= (FILED_AGAIN if times_filed[row] else FILED):
-            if chance < FILED_AGAIN and (number, placement.section.site) not in answered:
+        topic, section = topics.setdefault(number, Topic()), comparison.sections[row]
+        earlier = times_answered[number, section.site]
+        is_filed = times_filed[row] < 2 and chance >= (FILED_AGAIN if times_filed[row] else FILED)
+        if is_filed:
+            placement = _placement(comparison, section, topic, chance)
+            if chance < FILED_AGAIN and not earlier:
                 placement.evidence.append(Evidence(Reason.NO_LIKELIER_PAGE))
             topic.members.append(placement)
             times_filed[row] += 1
-        else:
-            topic.near_misses.append(placement)
-        answered.add((number, placement.section.site))
+        elif not earlier:
+            topic.near_misses.append(_placement(comparison, section, topic, chance))
+        times_answered[number, section.site] += bool(section.url)
     return [topic for _, topic in sorted(topics.items())]
 
 
@@ -53,8 +56,7 @@ def _scores(comparison: Comparison, scorer: Scorer) -> Scores:
     return Scores(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _placement(comparison: Comparison, row: int, topic: Topic, chance: float) -> Placement:
-    section = comparison.sections[row]
+def _placement(comparison: Comparison, section: Section, topic: Topic, chance: float) -> Placement:
     readings = comparison.readers[section.site].read(section) if topic.purpose else {}
     reading = readings.get(topic.purpose.key) if topic.purpose else None
     evidence = reading.evidence() if reading else []

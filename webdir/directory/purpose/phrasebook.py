@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from webdir.directory.purpose.vocabulary import EVERY_SITE, Vocabulary
@@ -58,6 +59,8 @@ class Phrasebook:
         ]
         frequency = Counter(word for phrase in phrases for word in phrase.words)
         self._compounds_end_in = set(frequency) if language_file(language).get("has_compounds") else set()
+        self._matches = lru_cache(maxsize=1 << 16)(Phrasebook._find)
+        self._narrower: dict[frozenset[str], Phrasebook] = {}
         self._by_letters: dict[str, list[Phrase]] = defaultdict(list)
         self._by_rarest_word: dict[str, list[Phrase]] = defaultdict(list)
         for phrase in phrases:
@@ -68,12 +71,19 @@ class Phrasebook:
 
     def for_kinds(self, kinds: Collection[str]) -> "Phrasebook":
         """Without the phrases of any other kind of site."""
-        narrower = copy(self)
-        narrower._kinds = {EVERY_SITE, *kinds}
-        return narrower
+        key = frozenset({EVERY_SITE, *kinds})
+        if key not in self._narrower:
+            self._narrower[key] = copy(self)
+            self._narrower[key]._kinds = set(key)
+        return self._narrower[key]
 
     def matches(self, label: str, own_words: frozenset[str] = frozenset()) -> list[Match]:
         """The longest phrases in the label. `own_words` are those of the site's name."""
+        # Sites share most of their labels, so the answer is kept under all that it depends on.
+        own_words = own_words.intersection(terms(label, self._language).words)
+        return self._matches(self, label, own_words)
+
+    def _find(self, label: str, own_words: frozenset[str]) -> list[Match]:
         label_terms = split_compounds(terms(label, self._language), self._compounds_end_in)
         within = self._within(label_terms.words) if len(label_terms.words) <= MAX_WORDS else []
         # By its letters too, for a URL's `callforpapers`.

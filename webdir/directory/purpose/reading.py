@@ -1,8 +1,10 @@
 """What the vocabulary says of a section: the purposes that its labels, sub-headings and text point to."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+
+import ahocorasick
 
 from webdir.analysis.sections.section import Label, LabelSource, Section
 from webdir.directory.evidence import Evidence, Reason
@@ -65,6 +67,28 @@ class Reading:
         return found
 
 
+class CueFinder:
+    """Finds the cues of all purposes in one pass over a text."""
+
+    def __init__(self, purposes: Iterable[Purpose]) -> None:
+        self._purposes: dict[str, list[str]] = defaultdict(list)
+        self._automaton = ahocorasick.Automaton()
+        for purpose in purposes:
+            for cue in purpose.cues:
+                self._purposes[cue].append(purpose.key)
+                self._automaton.add_word(cue, cue)
+        self._automaton.make_automaton()
+
+    def cues_in(self, text: str) -> dict[str, tuple[str, ...]]:
+        """By the purpose's key."""
+        found: dict[str, tuple[str, ...]] = defaultdict(tuple)
+        hits = self._automaton.iter(tidy(text).casefold()) if self._purposes else ()
+        for cue in dict.fromkeys(cue for _, cue in hits):
+            for key in self._purposes[cue]:
+                found[key] += (cue,)
+        return found
+
+
 @dataclass(slots=True)
 class SiteReader:
     phrasebook: Phrasebook
@@ -74,6 +98,7 @@ class SiteReader:
     coverage: Kinds
     """For every kind, how many of the sites' labels it knows, against the kind that knows the most."""
     purposes: Mapping[str, Purpose]
+    cue_finder: CueFinder
 
     def read(self, section: Section) -> dict[str, Reading]:
         """By the purpose's key."""
@@ -94,7 +119,10 @@ class SiteReader:
             for heading in section.content.headings[1:]:
                 for key in own_kinds.named_exactly(heading):
                     readings[key].subheading = heading
-            self._find_cues(tidy(" ".join([*section.content.headings, section.content.text])).casefold(), readings)
+            text = " ".join([*section.content.headings, section.content.text])
+            for key, cues in self.cue_finder.cues_in(text).items():
+                if len(cues) > 1 or key in readings:
+                    readings[key].cues = cues
         return {key: reading for key, reading in readings.items() if key in self.purposes}
 
     def _named_by(self, label: Label, above: tuple[str, ...], phrasebook: Phrasebook) -> dict[str, Match]:
@@ -111,10 +139,3 @@ class SiteReader:
             key = self.purposes[key].parent
             found.append(key)
         return found
-
-    def _find_cues(self, text: str, readings: dict[str, Reading]) -> None:
-        for key, purpose in self.purposes.items():
-            if purpose.cues:
-                cues = tuple(cue for cue in purpose.cues if cue in text)
-                if len(cues) > 1 or (cues and key in readings):
-                    readings[key].cues = cues
