@@ -32,7 +32,7 @@ from tests.support import write_store
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 WEBDIR = Path(sys.executable).with_name("webdir")
-CONTEXT, REPLY_TOKENS = 4000, 150
+CONTEXT = 4000
 KEY = "a-key-for-this-run"
 
 FOLDERS = """format = 1
@@ -82,8 +82,9 @@ def write_gguf(source: Path, target: Path) -> None:
         if name.endswith(("q_proj.weight", "k_proj.weight")):
             # llama.cpp rotates neighbouring dimensions of a head, and the original rotates its two halves.
             weights = weights.reshape(-1, 2, head_size // 2, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)
-        precision = "float32" if weights.ndim == 1 else "float16"
-        writer.add_tensor(names.get_name(name, try_suffixes=(".weight",)), weights.astype(precision))
+        kind = gguf.GGMLQuantizationType.F32 if weights.ndim == 1 else gguf.GGMLQuantizationType.Q8_0
+        packed = gguf.quantize(weights.astype("float32"), kind)
+        writer.add_tensor(names.get_name(name, try_suffixes=(".weight",)), packed, raw_dtype=kind)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
@@ -95,8 +96,10 @@ def serving(program: str, model: Path) -> Iterator[str]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    flags = f"--host 127.0.0.1 --port {port} --threads 1 --parallel 1 -c {CONTEXT} -n {REPLY_TOKENS} --api-key {KEY}"
-    with subprocess.Popen([program, "--model", model, *flags.split()], stderr=subprocess.DEVNULL) as server:
+    flags = f"--host 127.0.0.1 --port {port} --threads 1 --parallel 1 --ctx-size {CONTEXT} --api-key {KEY}"
+    # It ends each reply at its first blank line, since this model may ramble for minutes.
+    command = [program, "--model", model, *flags.split(), "--reverse-prompt", "\n\n"]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, env=os.environ | {"OMP_NUM_THREADS": "1"}) as server:
         try:
             while server.poll() is None:
                 with suppress(OSError), urlopen(f"http://127.0.0.1:{port}/health", timeout=5):

@@ -7,7 +7,7 @@ import pytest
 
 from tests.advice.model import MENUS, FakeModel, placements, site, sites, urls_in
 from webdir.advice.conversation import BadReplyError, Context, NoReplyError, estimated_tokens
-from webdir.advice.page_lines import PageLine, SiteLines
+from webdir.advice.site_lines import PageLine, SiteLines
 from webdir.advice.site_request import joined_placements, site_requests
 from webdir.advice.tree_request import TreeRequest
 from webdir.directory.advised.advice_file import AdvisedFolder, read_advice

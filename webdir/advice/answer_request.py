@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 
 from webdir.advice.conversation import BadReplyError, Context, Prompt, filled_prompt, json_value, quoted
-from webdir.advice.page_lines import NAME_LENGTH, one_line
+from webdir.advice.site_lines import NAME_LENGTH, one_line
 from webdir.analysis.listing import ListedSite
 from webdir.answers.claims import Claim, Refusal, check_claim
 from webdir.answers.questions import Question, ValueType

@@ -12,7 +12,7 @@ from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 from webdir import urls
 from webdir.advice.conversation import BadReplyError, NoReplyError, Prompt
-from webdir.advice.page_lines import one_line
+from webdir.advice.site_lines import one_line
 from webdir.errors import WebdirError
 
 KEY_VARIABLE = "WEBDIR_API_KEY"

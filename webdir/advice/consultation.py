@@ -8,7 +8,7 @@ from webdir.advice.answer_step import AnswerStep
 from webdir.advice.asker import Asker
 from webdir.advice.conversation import Context, Model
 from webdir.advice.folder_step import FolderStep
-from webdir.advice.page_lines import site_lines
+from webdir.advice.site_lines import site_lines
 from webdir.analysis.page_reader import PageReader
 from webdir.answers.site_text import SiteReader
 from webdir.build import apply_advice, draft_folders, read_inputs, summarise_sites

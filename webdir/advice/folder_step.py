@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from webdir.advice.asker import Asker
 from webdir.advice.conversation import Context, estimated_tokens, size_in_words
 from webdir.advice.lasting_ids import with_lasting_ids
-from webdir.advice.page_lines import TEXT_LENGTH, PageLine, SiteLines
+from webdir.advice.site_lines import TEXT_LENGTH, PageLine, SiteLines
 from webdir.advice.site_request import joined_placements, site_requests
 from webdir.advice.tree_request import TreeRequest
 from webdir.directory.advised.advice_file import Advice, AdvisedSite

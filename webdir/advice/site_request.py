@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from webdir.advice.conversation import BadReplyError, Context, Prompt, filled_prompt, json_value, quoted, texts
-from webdir.advice.page_lines import TEXT_LENGTH, PageLine, SiteLines
+from webdir.advice.site_lines import TEXT_LENGTH, PageLine, SiteLines
 from webdir.directory.advised.advice_file import AdvisedFolder
 from webdir.errors import WebdirError
 from webdir.text.phrases import bare

@@ -9,7 +9,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from webdir.advice.conversation import BadReplyError, Context, Prompt, filled_prompt, json_value, quoted, texts
-from webdir.advice.page_lines import MAX_LINKS, MAX_PAGES, TEXT_LENGTH, SiteLines
+from webdir.advice.site_lines import MAX_LINKS, MAX_PAGES, TEXT_LENGTH, SiteLines
 from webdir.directory.advised.advice_file import AdvisedFolder, tree_fault
 from webdir.directory.folder_ids import digest
 from webdir.helpers.messages import counted
