@@ -80,7 +80,7 @@ def test_last_modified_is_a_validator_too_and_replayed_pages_reach_the_feed(serv
     feeds = [project.folder / name for name in ("first.jsonl", "second.jsonl")]
     for feed in feeds:
         project.scrapy_crawl(server.url(), "-O", feed).check()
-    assert server.requests[-1].headers["If-Modified-Since"] == date
+    assert [r.headers["If-Modified-Since"] for r in server.requests if r.path == "/a"] == [None, date]
     assert feeds[0].read_text() == feeds[1].read_text()
     assert len(feeds[1].read_text().splitlines()) == 2
 

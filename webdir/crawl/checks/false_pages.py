@@ -177,7 +177,7 @@ class FalsePageDetector:
         if not is_bare or fetch.status == 304 or self._lone_pages_checked >= MAX_LONE_PAGES_CHECKED:
             return False
         before = self._history.last_page(fetch.url)
-        if not before or (page and page.title == before.title):
+        if not before or (page and (page.title == before.title or signs.lacks_menu(before))):
             return False
         self._lone_pages_checked += 1
         return True
