@@ -15,6 +15,7 @@ COMMANDS = (
     "crawl",
     "queue",
     "build",
+    "edit",
     "advise",
     "check",
     "explain",

@@ -1,0 +1,84 @@
+"""The draft as the published site would show it, rendered in memory, and only the part that is asked for."""
+
+from collections.abc import Callable
+from copy import copy
+
+from webdir.analysis.page_reader import PageReader
+from webdir.directory.filed_text import FiledText
+from webdir.directory.model import Directory
+from webdir.editor.draft import Draft
+from webdir.publish.html.answer_pages import write_answers
+from webdir.publish.html.category_pages import write_categories
+from webdir.publish.html.compare_pages import write_compare
+from webdir.publish.html.folder_pages import write_folders, write_home
+from webdir.publish.html.search_index import write_search
+from webdir.publish.html.site_pages import write_sites
+from webdir.publish.html.theme import Theme
+from webdir.publish.html.views import DirectoryView, FolderView
+from webdir.publish.html.writer import Pager, Writer
+
+REVIEW_PAGE = "edit/review.html"
+
+
+class Preview:
+    def __init__(self, draft: Draft, language: str, review_heading: str) -> None:
+        self.draft = draft
+        self.catalog = DirectoryView(draft.directory)
+        self._files: dict[str, bytes] = {}
+        self._review_heading = review_heading
+        self._views: dict[str, Callable[[DirectoryView, Writer], None]] = {"compare": write_compare}
+        if draft.inputs.questions:
+            self._views["answers"] = self._write_answers
+        self._views |= {"sites": write_sites, "browse": write_categories}
+        options = draft.inputs.options
+        theme = Theme(options.templates, language)
+        with theme.explaining_faults():
+            self.writer = Writer(self.catalog, theme, options, self._files.__setitem__, list(self._views))
+
+    def file(self, path: str) -> bytes | None:
+        """What a build would write at that path."""
+        if path not in self._files:
+            with self.writer.theme.explaining_faults():
+                self._render(path)
+        return self._files.get(path)
+
+    def folder_at(self, path: str) -> FolderView | None:
+        """The folder of which that is a page."""
+        first = f"{path.partition('.')[0]}.html"
+        return next((view for view in self.catalog.folders if view.path == first), None)
+
+    def _render(self, path: str) -> None:
+        part, slash, _ = path.partition("/")
+        if folder := self.folder_at(path.removeprefix("search/")):
+            alone = copy(self.catalog)
+            alone.folders = [folder]
+            write_folders(alone, self.writer)
+        elif path == REVIEW_PAGE:
+            self.writer.unlisted_page("webdir/editor/review.html", Pager(path), heading=self._review_heading)
+        elif part == "search":
+            self._write_search(path)
+        elif part == "assets":
+            self._files |= self.writer.theme.assets()
+        elif part in self._views:
+            self._views[part](self.catalog, self.writer)
+        elif not slash:
+            write_home(self.catalog, self.writer)
+
+    def _write_answers(self, catalog: DirectoryView, writer: Writer) -> None:
+        if table := self.draft.answers(follows_filing=True):
+            write_answers(table, catalog, writer)
+
+    def _write_search(self, path: str) -> None:
+        """Every page loads start.js. The pages' text is read only when the editor searches."""
+        if path == "search/start.js":
+            files: dict[str, bytes] = {}
+            writer = copy(self.writer)
+            writer.save = files.__setitem__
+            write_search(DirectoryView(Directory("", [], [])), writer, None)
+            self._files[path] = files[path]
+            return
+        finished = self.draft.finished
+        with PageReader() as reader:
+            is_excluded = finished.curated.page_plans.is_excluded
+            text = FiledText(self.draft.directory.folders, self.draft.sites, reader, is_excluded)
+            write_search(self.catalog, self.writer, text.of_site)
