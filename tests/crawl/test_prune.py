@@ -95,7 +95,7 @@ def test_a_site_that_is_off_the_list_keeps_its_last_run(path):
 
 
 def test_a_dry_run_changes_nothing(path):
-    for days in (900, 800, 700):
+    for days in (900, 800, 10):
         crawl(path, days)
     before = path.read_bytes()
     assert "Would drop 1 of 3 runs" in run(path, "--dry-run")

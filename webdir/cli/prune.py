@@ -7,15 +7,14 @@ from webdir.options import Options
 from webdir.publish.published_sites import published_sites
 from webdir.store.database import Store
 from webdir.store.pruning import needless_runs
-
-KEEP_DAYS = 365
+from webdir.store.succession import HISTORY_DAYS
 
 
 @click.command()
 @click.argument("store_name", metavar="[STORE]", required=False)
 @click.option("-o", "--output", metavar="DIR", help="The published folder.  [default: out/site]")
 @click.option(
-    "--keep-days", type=click.IntRange(0, 36_500), default=KEEP_DAYS, show_default=True, help="The history to keep."
+    "--keep-days", type=click.IntRange(0, 36_500), default=HISTORY_DAYS, show_default=True, help="The history to keep."
 )
 @click.option("--dry-run", is_flag=True, help="Say what would be dropped, and change nothing.")
 def prune(store_name: str | None, output: str | None, keep_days: int, dry_run: bool) -> None:

@@ -39,6 +39,7 @@ _KANA = re.compile(f"[{KANA}]")
 _MAX_SNIPPET = re.compile(r"max-snippet\s*:\s*([0-9]{1,9})", re.IGNORECASE)
 # A comma ends the date, unless it follows the day of the week.
 _UNAVAILABLE_AFTER = re.compile(r"unavailable_after\s*:\s*((?:[a-z]+,)?[^,;]+)", re.IGNORECASE)
+_COUNT_WITHHELD = etree.XPath("count(//@data-nosnippet)")
 _NEVER_SHOWN = ("script", "style", "template", "noframes", "noembed", etree.Comment, etree.ProcessingInstruction)
 _KINDS = {tag: tag for tag in ("base", "iframe", "input", "link", "main", "meta", "textarea", "title")}
 _KINDS |= dict.fromkeys(("h1", "h2", "h3", "h4"), "heading")
@@ -86,9 +87,10 @@ def extract_page(
     page.language = _language(root, page.text)
     page.has_form = _has_form(found, layout)
 
+    withheld = int(_COUNT_WITHHELD(root))
     # This comes last, since it takes the tree apart.
     content = _content(root, page, layout, struck_selectors, reader.contact_links)
-    content.json_ld = json_ld
+    content.json_ld, content.withheld = json_ld, withheld
     page.content = content
     return page
 

@@ -227,6 +227,8 @@ class Content:
     """The value of each JSON-LD script. It is the site's own data, and may have any shape."""
     is_cut: bool = False
     """Whether the page says more, past webdir's limit or the page's own `max-snippet`."""
+    withheld: int = 0
+    """How many of its parts are marked `data-nosnippet`, and so left out."""
 
     def limited_to(self, length: int) -> "Content":
         """Only the first `length` characters, headings included, as plain lines."""
@@ -234,7 +236,7 @@ class Content:
         for passage in self.passages:
             length -= len(passage.heading.text)
             if length <= 0:
-                return Content(passages, is_cut=True)
+                return Content(passages, is_cut=True, withheld=self.withheld)
             lines: list[Block] = []
             passages.append(replace(passage, blocks=lines))
             for line in passage.lines():
@@ -244,7 +246,7 @@ class Content:
                     if end > 0:
                         start = line.excerpt(0, end)
                         lines.append(Line(start.text, start.marks))
-                    return Content(passages, is_cut=True)
+                    return Content(passages, is_cut=True, withheld=self.withheld)
                 lines.append(Line(line.text, line.marks))
                 length -= len(line.text)
         return self

@@ -112,7 +112,10 @@ def write_outline(content: Content, bodies: list[int | str]) -> str:
     for passage, body in zip(content.passages, bodies, strict=True):
         heading = [passage.heading.text, passage.heading.marks]
         passages.append([body, heading, passage.above, passage.anchor, passage.area])
-    return to_json({"passages": passages, "json_ld": content.json_ld, "is_cut": content.is_cut})
+    outline: dict[str, object] = {"passages": passages, "json_ld": content.json_ld, "is_cut": content.is_cut}
+    if content.withheld:
+        outline["withheld"] = content.withheld
+    return to_json(outline)
 
 
 def body_ids(outline: Any) -> list[int]:
@@ -124,4 +127,4 @@ def read_content(outline: Any, bodies: dict[int, bytes]) -> Content:
     for body, heading, above, anchor, area in outline["passages"]:
         written = decompress(bodies[body]) if isinstance(body, int) else json.loads(body)
         passages.append(Passage(_read_text(*heading), read_blocks(written), tuple(above), anchor, area))
-    return Content(passages, outline["json_ld"], outline["is_cut"])
+    return Content(passages, outline["json_ld"], outline["is_cut"], outline.get("withheld", 0))
