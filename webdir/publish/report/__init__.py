@@ -17,6 +17,7 @@ from webdir.publish.report.findings import Review
 from webdir.publish.report.overview import overview
 from webdir.publish.report.suggestions import dead_links, doubtful, empty_cells, folder_list, idle_rules, unfiled
 from webdir.publish.report.troubles import broken_links, troubled_sites
+from webdir.publish.report.update_findings import updates_chapter
 
 _MARK = b'<meta name="generator" content="webdir review">'
 
@@ -42,7 +43,8 @@ def check_report_path(options: Options) -> None:
 def write_report(review: Review, options: Options) -> None:
     checked = read_checked_links(options.output)
     changed, dead = changes(review), dead_links(review, checked)
-    sections = [idle_rules(review), troubled_sites(review), changed, dead, doubtful(review), empty_cells(review)]
+    sections = [updates_chapter(review)]
+    sections += [idle_rules(review), troubled_sites(review), changed, dead, doubtful(review), empty_cells(review)]
     sections += answer_chapters(review)
     appendices = [unfiled(review), folder_list(review), broken_links(review)]
     page = (

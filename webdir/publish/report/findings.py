@@ -1,12 +1,13 @@
 """What the report is made from, and what it is made of."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from webdir.answers.cell import AnswerTable, SeenSources
+from webdir.changes.change import Update
 from webdir.directory.curation import Curated
 from webdir.directory.curation.file_format import page_lines
 from webdir.directory.curation.targets import RuleTargets
@@ -25,6 +26,7 @@ class Review:
     """The `directory.json` that is published now."""
     answers: AnswerTable | None = None
     seen_sources: SeenSources = field(default_factory=SeenSources)
+    updates: Sequence[Update] = ()
 
     def entry_lines(self, url: str, site: str, **values: str | bool | list[str]) -> str:
         """A rule for one entry. Other sites may have the same link, now or later, unless it is the site's own page."""

@@ -16,6 +16,10 @@ class OverviewLine:
 
 def overview(review: Review, changed: Chapter, dead: Chapter) -> list[OverviewLine]:
     lines = [OverviewLine(_size(review)), OverviewLine(_changes(review, changed)), _sites(review)]
+    if review.updates:
+        day = review.updates[0].date
+        count = sum(len(update.changes) for update in review.updates if update.date == day)
+        lines.insert(1, OverviewLine(f"The crawl of {day} found {counted(count, 'change')} on the sites."))
     if review.directory.warnings:
         lines.append(OverviewLine(f"{counted(len(review.directory.warnings), 'warning')}.", is_alert=True))
     if dead.groups:
