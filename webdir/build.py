@@ -2,8 +2,8 @@
 
     stores ─▶ summarise_sites ─▶ draft_folders ─▶ apply_advice ─▶ add_passages ─▶ finish_directory
               (one at a time)    (the method)     (if any)                        (ids, curation)
-           ─▶ fill_answers ─▶ publish
-              (if asked)
+           ─▶ fill_answers ─▶ find_changes ─▶ publish
+              (if asked)      (earlier runs)
 
 Each stage returns its result and leaves the earlier ones as they are. Only `publish` writes.
 """
@@ -21,6 +21,9 @@ from webdir.analysis.summary import AnalysisSettings, SiteSummary, summarise
 from webdir.answers.cell import AnswerTable, SeenSources
 from webdir.answers.questions import Question, read_questions
 from webdir.categories import RuleBase
+from webdir.changes.change import Update
+from webdir.changes.timeline import find_updates
+from webdir.changes.watch_list import WatchList
 from webdir.directory.advised import advised_folders
 from webdir.directory.advised.advice_file import Advice, read_advice
 from webdir.directory.curation import Curated, curate
@@ -52,6 +55,7 @@ from webdir.publish.folder_state import (
 )
 from webdir.publish.html import check_theme, write_site
 from webdir.publish.html.answer_pages import write_answers
+from webdir.publish.html.change_pages import write_changes
 from webdir.publish.html.forwarding import former_pages
 from webdir.publish.output_folder import OutputFolder
 from webdir.publish.published_sites import published_sites
@@ -89,6 +93,7 @@ class Finished:
     curated: Curated
     targets: RuleTargets
     answers: AnswerTable | None = None
+    updates: Sequence[Update] = ()
 
 
 def recover_output(options: Options) -> None:
@@ -112,6 +117,7 @@ def build_directory(stores: Sequence[Path], options: Options) -> Directory:
         folders = apply_advice(draft_folders(sites, inputs), sites, inputs)
         finished = finish_directory(add_passages(folders, sites, inputs), sites, inputs)
         finished = fill_answers(finished, sites, inputs)
+        finished = find_changes(finished, stores, inputs)
         publish(finished, output, inputs)
     return finished.directory
 
@@ -202,15 +208,23 @@ def fill_answers(finished: Finished, sites: Sequence[SiteSummary], inputs: Input
     return replace(finished, directory=directory, answers=table)
 
 
+def find_changes(finished: Finished, stores: Sequence[Path], inputs: Inputs) -> Finished:
+    directory, targets, rules = finished.directory, finished.targets, inputs.curation.pages
+    watch_list = WatchList(directory, finished.curated, targets, rules, inputs.analysis, inputs.vocabulary)
+    return replace(finished, updates=find_updates(stores, targets.sites, directory, watch_list, finished.answers))
+
+
 def publish(finished: Finished, output: OutputFolder, inputs: Inputs) -> None:
     """Write the review report and, unless this is a dry run, the output folder, whose lock the caller holds."""
     directory, answers, options = finished.directory, finished.answers, inputs.options
     previous = read_published(output.path)
-    write_report(Review(directory, finished.targets, finished.curated, previous, answers, inputs.seen_sources), options)
+    review = Review(directory, finished.targets, finished.curated, previous, answers, inputs.seen_sources)
+    write_report(replace(review, updates=finished.updates), options)
     if options.dry_run:
         return
     former = former_pages(published_files(output.path), finished.curated.withdrawn)
     views = {"answers": partial(write_answers, answers)} if answers else {}
+    views["changes"] = partial(write_changes, finished.updates)
     with output.replacing() as folder, PageReader() as reader:
         text = FiledText(directory.folders, finished.targets.sites, reader, finished.curated.page_plans.is_excluded)
         write_site(directory, folder, options, former, views, text.of_site)
