@@ -35,7 +35,8 @@ def test_ids_last_from_a_published_draft_and_as_sites_come_and_go(place):
         return {folder.name: folder.id for folder in directory.folders}
 
     place.crawl(sites(a=("Our fleet", "Contact"), b=("Our fleet", "Contact")))
-    drafted = published(vocabulary=False)
+    place.settings["vocabulary"] = False  # so that the ids are the ledger's
+    drafted = published()
     place.advise()
     first = published(advice=place.file)
     assert first["Craft"] == drafted["Our fleet"]
