@@ -74,6 +74,7 @@ def write_gguf(source: Path, target: Path) -> None:
     writer.add_token_merges(tokenizer["model"]["merges"])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
+    writer.add_eot_token_id(tokens.index("Ċ"))  # a line's end stops a reply, since this model can ramble for minutes
     writer.add_chat_template(chat["chat_template"])
 
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
@@ -97,8 +98,7 @@ def serving(program: str, model: Path) -> Iterator[str]:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     flags = f"--host 127.0.0.1 --port {port} --threads 1 --parallel 1 --ctx-size {CONTEXT} --api-key {KEY}"
-    # It ends each reply at its first blank line, since this model may ramble for minutes.
-    command = [program, "--model", model, *flags.split(), "--reverse-prompt", "\n\n"]
+    command = [program, "--model", model, "--device", "none", *flags.split()]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL, env=os.environ | {"OMP_NUM_THREADS": "1"}) as server:
         try:
             while server.poll() is None:
