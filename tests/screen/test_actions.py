@@ -142,7 +142,7 @@ def test_an_answer(editor):
     assert [rule["value"] for rule in editor.rules("answer")] == ["90 EUR"]
 
     saved = editor.text()
-    assert "must be one amount" in editor.post("set_answer", **cell, value="soon").json["message"]
+    assert editor.post("set_answer", **cell, value="soon").json["cause"] == "not_a_value"
     assert editor.text() == saved
     editor.do("reset_answer", **cell)
     assert "€120" in editor.get("answers/index.html").text
@@ -164,6 +164,13 @@ def test_the_queue_has_this_months_changes_first_and_forgets_what_is_settled(edi
     assert (editor.queue(), editor.shown()) == ([], draft)
     editor.do("undo")
     assert len(editor.queue()) == 4
+
+
+def test_a_new_page_is_in_the_queue_though_an_unattended_crawl_has_published_it(editor):
+    editor.crawl_month(c=SITES["c"] | {"latest": "News"})
+    editor.build("")
+    assert editor.start().queue()[0] == ("new", "c.test/latest")
+    assert "http://c.test/latest" in editor.get("changes/index.html").text
 
 
 def test_nothing_is_public_until_publish_and_then_just_what_was_shown(editor):

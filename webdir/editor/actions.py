@@ -4,6 +4,8 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
 
+from webdir.answers.claims import typed_value
+from webdir.answers.questions import Question
 from webdir.directory.curation.addresses import typed_url
 from webdir.directory.curation.rules import AnswerRule, FolderRule, HomeRule, LinkRule, OrderRule, PageRule, SiteRule
 from webdir.directory.evidence import Reason
@@ -186,6 +188,8 @@ class Actions:
         answer = self._answer(question, site)
         answer.keep_last_only()
         if value.strip():
+            if typed_value(value.strip(), self._question(question).type) is None:
+                raise RefusedError(Cause.NOT_A_VALUE)
             answer.unset("clear")
             _set_or_unset(answer, value=value, url=url, quote=quote)
         else:
@@ -267,13 +271,18 @@ class Actions:
 
     def _answer(self, question: str, site: str) -> Subject:
         self._draft.site(site)
-        if all(known.id != question for known in self._draft.inputs.questions):
-            raise RefusedError(Cause.NOT_THERE)
+        self._question(question)
 
         def concerns(rule: AnswerRule) -> bool:
             return rule.question.casefold() == question.casefold() and self._draft.names_site(rule.site, site)
 
         return self._rules.about(AnswerRule, {"question": question, "site": site}, concerns)
+
+    def _question(self, id_: str) -> Question:
+        for question in self._draft.inputs.questions:
+            if question.id == id_:
+                return question
+        raise RefusedError(Cause.NOT_THERE)
 
     def _is_lacking(self, site: str, folder: str) -> bool:
         return self._draft.folder(folder).id in self._draft.site(site).lacks

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 from webdir import build
 from webdir.analysis.listing import ListedSite
 from webdir.analysis.summary import SiteSummary
 from webdir.answers.cell import AnswerTable
+from webdir.changes.change import Update
 from webdir.directory.folder_ids import chosen_id
 from webdir.directory.model import Directory, Entry, Folder, copy_tree, walk
 from webdir.editor.refusal import Cause, RefusedError
@@ -23,6 +25,9 @@ class Draft:
     sites: Sequence[SiteSummary]
     finished: build.Finished
     remembered_answers: RememberedAnswers
+    stores: Sequence[Path]
+    new_pages: Sequence[tuple[str, str]] = ()
+    """The URL and site of each filed page that its site's latest crawl was the first to find."""
 
     @cached_property
     def directory(self) -> Directory:
@@ -54,6 +59,10 @@ class Draft:
 
     def answers(self, *, follows_filing: bool) -> AnswerTable | None:
         return self.remembered_answers.table(self.finished, self.inputs, follows_filing=follows_filing)
+
+    def updates(self, answers: AnswerTable | None = None) -> Sequence[Update]:
+        """What the sites have changed. It reads their earlier crawls, which is too slow to do after each action."""
+        return build.find_changes(replace(self.finished, answers=answers), self.stores, self.inputs).updates
 
     def folder(self, id_: str) -> Folder:
         if id_ not in self.trails:

@@ -9,6 +9,7 @@ from webdir.directory.model import Directory
 from webdir.editor.draft import Draft
 from webdir.publish.html.answer_pages import write_answers
 from webdir.publish.html.category_pages import write_categories
+from webdir.publish.html.change_pages import write_changes
 from webdir.publish.html.compare_pages import write_compare
 from webdir.publish.html.folder_pages import write_folders, write_home
 from webdir.publish.html.search_index import write_search
@@ -29,7 +30,7 @@ class Preview:
         self._views: dict[str, Callable[[DirectoryView, Writer], None]] = {"compare": write_compare}
         if draft.inputs.questions:
             self._views["answers"] = self._write_answers
-        self._views |= {"sites": write_sites, "browse": write_categories}
+        self._views |= {"changes": self._write_changes, "sites": write_sites, "browse": write_categories}
         options = draft.inputs.options
         theme = Theme(options.templates, language)
         with theme.explaining_faults():
@@ -67,6 +68,9 @@ class Preview:
     def _write_answers(self, catalog: DirectoryView, writer: Writer) -> None:
         if table := self.draft.answers(follows_filing=True):
             write_answers(table, catalog, writer)
+
+    def _write_changes(self, catalog: DirectoryView, writer: Writer) -> None:
+        write_changes(self.draft.updates(self.draft.answers(follows_filing=True)), catalog, writer)
 
     def _write_search(self, path: str) -> None:
         """Every page loads start.js. The pages' text is read only when the editor searches."""

@@ -12,6 +12,7 @@ class Cause(StrEnum):
     NOT_THERE = auto()
     EMPTY_NAME = auto()
     NOT_AN_ADDRESS = auto()
+    NOT_A_VALUE = auto()
     NOT_LISTABLE = auto()
     INSIDE_ITSELF = auto()
     INLINE_RULE = auto()

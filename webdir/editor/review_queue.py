@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 
 from webdir.answers.cell import Answer
 from webdir.answers.questions import Question
+from webdir.changes.change import Kind
 from webdir.directory.evidence import Reason
 from webdir.directory.model import Entry, walk
 from webdir.editor.draft import Draft
@@ -16,7 +17,7 @@ class Doubt(StrEnum):
     """Each is worded in the screen's strings, as `doubt_NAME`."""
 
     NEW = auto()
-    """The folder has a page that it did not have when it was last published."""
+    """The page is new on its site, or was not in the folder when that was last published."""
     DROPPED = auto()
     """It no longer has one, though the site still does."""
     DOUBTFUL = auto()
@@ -68,7 +69,7 @@ def review_items(draft: Draft) -> list[PlacementItem | AnswerItem]:
 def placement_items(draft: Draft) -> list[PlacementItem]:
     """Those on which the editor has not decided."""
     items: dict[tuple[str, str, str], PlacementItem] = {}
-    for item in (*_changes(draft), *_doubts(draft)):
+    for item in (*_newcomers(draft), *_changes(draft), *_doubts(draft)):
         entry = item.entry
         plan = draft.finished.curated.page_plans.plan(entry.url, entry.site)
         is_decided = item.folder in {folder.id for folder in (*plan.placings, *plan.removed)}
@@ -76,6 +77,19 @@ def placement_items(draft: Draft) -> list[PlacementItem]:
         if not is_decided and not is_settled and draft.finished.targets.find(entry.url):
             items.setdefault((item.folder, entry.site, draft.key(entry.url)), item)
     return sorted(items.values(), key=lambda item: -item.chance_of_mistake)
+
+
+def new_pages(draft: Draft) -> list[tuple[str, str]]:
+    """By the sites' own history, so they are known even if an unattended crawl has published them."""
+    crawled = {site.id: site.crawled for site in draft.directory.sites}
+    latest = [update for update in draft.updates() if update.date == crawled[update.site]]
+    return [(update.url, update.site) for update in latest if any(each.kind is Kind.NEW for each in update.changes)]
+
+
+def _newcomers(draft: Draft) -> Iterator[PlacementItem]:
+    for url, site in draft.new_pages:
+        for folder, entry in draft.placements(url, site).items():
+            yield PlacementItem(Doubt.NEW, folder, entry)
 
 
 def _changes(draft: Draft) -> Iterator[PlacementItem]:

@@ -12,6 +12,7 @@ from webdir.editor.actions import Actions
 from webdir.editor.draft import Draft
 from webdir.editor.refusal import Cause, RefusedError
 from webdir.editor.remembered import RememberedAnswers, RememberedSnippets
+from webdir.editor.review_queue import new_pages
 from webdir.editor.rule_text import RuleText
 from webdir.editor.saved_file import SavedFile, Version
 from webdir.options import Options
@@ -92,7 +93,10 @@ class Session:
         folders = build.apply_advice(build.draft_folders(sites, inputs), sites, inputs)
         self._inputs, self._sites, self._folders = inputs, sites, build.add_passages(folders, sites, inputs)
         self._snippets, self._answers = RememberedSnippets(), RememberedAnswers(sites)
-        self._draft = self._drafted(version)
+        self._new_pages: list[tuple[str, str]] = []
+        draft = self._drafted(version)
+        self._new_pages = new_pages(draft)
+        self._draft = replace(draft, new_pages=self._new_pages)
 
     def _as_seen(self, revision: str) -> Draft:
         draft = self.current()
@@ -108,7 +112,7 @@ class Session:
     def _drafted(self, version: Version) -> Draft:
         inputs = replace(self._inputs, curation=parse_curation(tomllib.loads(version.text), self.file.path))
         finished = build.finish_directory(self._folders, self._sites, inputs, self._snippets)
-        draft = Draft(version, inputs, self._sites, finished, self._answers)
+        draft = Draft(version, inputs, self._sites, finished, self._answers, self._stores, self._new_pages)
         draft.answers(follows_filing=False)  # which refuses a value that is not of its question's type
         return draft
 
