@@ -100,6 +100,12 @@ def test_a_link_of_the_editors_own(editor):
     assert refused.json["cause"] == "not_an_address"
 
 
+def test_a_link_rule_for_a_filed_page_is_changed_only_in_its_own_folder(editor):
+    editor.start('[[link]]\nurl = "a.test/venue"\ntitle = "Hall"\nfolders = "News"\n')
+    editor.do("remove", **page("a/venue"), folder="Venue")
+    assert [path for path, pages in editor.shown().items() if "a/venue" in pages] == ["News"]
+
+
 def test_folders(editor):
     editor.start()
     editor.do("add_folder", name="旅行", parent="Attend")

@@ -39,9 +39,9 @@ class Actions:
 
     def remove(self, url: str, site: str, folder: str) -> None:
         self._draft.folder(folder)
-        if link := self._own_link(url, site):
+        if link := self._own_link(url, site, folder):
             link.discard("folders", self._means(folder))
-            if self._draft.placements(url, site).keys() <= {folder}:
+            if self._linked_in(url, site) == [folder]:
                 link.delete()
             return
         page = self._page(url, site)
@@ -57,7 +57,7 @@ class Actions:
         if to == folder:
             return
         self._no_longer_lacks(site, to)
-        if link := self._own_link(url, site):
+        if link := self._own_link(url, site, folder):
             link.add("folders", to)
             link.discard("folders", self._means(folder))
             return
@@ -242,9 +242,14 @@ class Actions:
             page.discard(key, self._means(folder))
         page.add("remove_from", folder)
 
-    def _own_link(self, url: str, site: str) -> Subject | None:
-        entries = self._draft.placements(url, site).values()
-        if not any(evidence.reason is Reason.ADDED for entry in entries for evidence in entry.evidence):
+    def _linked_in(self, url: str, site: str) -> list[str]:
+        """The folders that have the address as a link of the editor's own. The method may have it in others."""
+        placements = self._draft.placements(url, site).items()
+        return [id_ for id_, entry in placements if any(each.reason is Reason.ADDED for each in entry.evidence)]
+
+    def _own_link(self, url: str, site: str, folder: str = "") -> Subject | None:
+        folders = self._linked_in(url, site)
+        if not folders or (folder and folder not in folders):
             return None
 
         def concerns(rule: LinkRule) -> bool:
