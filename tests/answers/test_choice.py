@@ -1,8 +1,13 @@
 """Which of a site's values answers a question, and when none does."""
 
+import random
+import re
+
 import pytest
 
-from tests.answers.reading import HOME, answer, site, table
+from tests.answers.reading import HOME, answer, question, site, table
+from webdir.answers.questions import ValueType
+from webdir.answers.retrieval import best_passages
 
 FEES = table(" | Early | Late", "Adult | £50 | £65", "Student | | £9")
 HOURS = "<h2>Opening hours</h2><p>Mon–Fri: 9am – 6pm</p><p>Saturday: 10am – 2pm</p>"
@@ -81,3 +86,26 @@ def test_further_words_are_taken_for_the_question():
     text = site(lines("Rounders: 18:30", "Bowls: 19:15"))
     assert answer(text, "When the ball game starts", "time") is None
     assert answer(text, "When the ball game starts", "time", words=("bowls",)).value == "19:15"
+
+
+PIECES = """5|31|2027|9999|May|Mon|/|-|–|:|.|,| | | |$|€|円|年|月|日|時|pm|to|free|Tel|+|@|a.test|٣|²|mıdday|ﬁ|(|)|。|due|fee|<br>|<p>|<h2>|</h2>|<s>|</s>|<li>|<table><tr><td>|<td>|<td colspan=2>|<tr><th>|</table>|<time datetime=9999-12-31>|</time>"""
+
+
+@pytest.mark.slow
+def test_any_jumble_gives_well_formed_answers_with_quotations():
+    forms = {
+        "date": r"(1[6-9]|20)\d\d-\d\d-\d\d",
+        "time": r"[0-2]\d:[0-5]\d",
+        "money": r"\d+(\.\d+)?",
+        "text": r".{1,160}",
+    }
+    rng, given = random.Random(1), 0
+    for _ in range(60):
+        text = site("".join(rng.choices(PIECES.split("|"), k=150)), name="Alder 2027")
+        for type_ in ValueType:
+            assert best_passages(text, question("Fee due", type_), 2)
+            if found := answer(text, "Fee due", type_):
+                given += 1
+                assert re.fullmatch(forms.get(type_, ".+"), found.value)
+                assert found.quote.text
+    assert given > 20

@@ -121,7 +121,7 @@ def day_comes_first(text: str) -> bool | None:
 def _marked_dates(text: Text) -> list[Found]:
     found = []
     for mark in text.marks:
-        if mark.kind == "time" and re.match(r"\d{4}-\d\d-\d\d", mark.value):
+        if mark.kind == "time" and re.match(rf"{_YEAR}-\d\d-\d\d", mark.value):
             with suppress(ValueError):
                 found.append(Found(mark.start, mark.end, date.fromisoformat(mark.value[:10]).isoformat()))
     return found

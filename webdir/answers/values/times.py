@@ -14,7 +14,7 @@ _WORDS = NOTATION["time"]
 _AFTERNOON = listed(_WORDS["afternoon"])
 _HALF = any_of(listed(_WORDS["morning"]) + _AFTERNOON)
 _CLOCK = re.compile(
-    rf"(?<!{LETTER})(?P<named>{any_of(_WORDS['named'])})"
+    rf"(?<!{LETTER})(?P<named>(?a:{any_of(_WORDS['named'])}))"
     r"|(?:(?P<half_before>午前|午後)\s*)?(?<![\d:/$€£¥+])(?<!\d[.,])(?P<hour>\d\d?)"
     r"(?:(?P<mark>[:.h])(?P<minute>\d\d)(?::\d\d)?|\s*(?P<kanji>時)(?!間)(?:\s*(?P<kanji_minute>\d\d?)\s*分|(?P<half_past>半))?)?"
     rf"(?![\d%]|[./]\d|\s*時間)(?:\s*(?:(?P<half>{_HALF})|(?P<oclock>{any_of(_WORDS['oclock'])})|(?P<noon>noon)))?",
