@@ -25,12 +25,12 @@ from scipy.special import logsumexp, softmax
 from webdir import build, urls
 from webdir.analysis.page_reader import PageReader
 from webdir.answers.choice import MAX_RIVALS, Candidate, is_sure, ranked
-from webdir.answers.features import Features, features_of
 from webdir.answers.keywords import query_of
 from webdir.answers.knowledge import data_file
 from webdir.answers.questions import Question, ValueType, read_questions
 from webdir.answers.site_reading import SiteReading
 from webdir.answers.site_text import site_texts
+from webdir.answers.statement_features import Features, features_of
 from webdir.answers.statements import Statement
 from webdir.answers.values import same_value
 from webdir.options import Options

@@ -11,12 +11,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from webdir.answers.cell import Answer
-from webdir.answers.features import Features, features_of
 from webdir.answers.keywords import query_of
 from webdir.answers.knowledge import data_file
 from webdir.answers.questions import Question, ValueType
 from webdir.answers.site_reading import SiteReading
 from webdir.answers.site_text import SiteText
+from webdir.answers.statement_features import Features, features_of
 from webdir.answers.statements import Statement
 from webdir.answers.values import identity
 from webdir.page.content import Text

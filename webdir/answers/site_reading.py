@@ -14,12 +14,13 @@ from webdir.answers.lexicon import terms_of
 from webdir.answers.questions import ValueType
 from webdir.answers.short_passages import pieces_of, short_passages
 from webdir.answers.site_text import PAGES_PER_QUESTION, SiteText, SourcePage, promise
-from webdir.answers.statements import Statement, statements_of
+from webdir.answers.statements import MAX_LABEL_LENGTH, Finder, Statement, line_statements, placed_lines
+from webdir.answers.table_statements import table_statements
 from webdir.answers.values import find_values
 from webdir.answers.values.amounts import named_currency
 from webdir.answers.values.dates import day_comes_first
 from webdir.answers.values.found import Conventions, Found, same_width
-from webdir.page.content import Passage, Text
+from webdir.page.content import Line, Passage, Table, Text
 
 MIN_DATES_OF_A_PAGE = 2
 PAGES_PER_TEXT_QUESTION = 15
@@ -81,7 +82,7 @@ class SiteReading:
 
     def _read(self, page: SourcePage, value_type: ValueType) -> list[Statement]:
         if value_type is not ValueType.TEXT:
-            return statements_of(page, self.passages[page], partial(self.values, value_type, page))[:MAX_OF_A_PAGE]
+            return _statements_of(page, self.passages[page], partial(self.values, value_type, page))[:MAX_OF_A_PAGE]
         # The footer has the address, and must not be what a long page loses.
         passages = sorted(self.passages[page], key=lambda passage: passage.area == "body")
         return list(islice(pieces_of(page, passages), MAX_OF_A_PAGE))
@@ -160,3 +161,16 @@ def _currency_of_table(around: str) -> str | None:
     if currency is None and not {"price", "register"}.isdisjoint(terms_of(around).concepts):
         return ""
     return currency
+
+
+def _statements_of(page: SourcePage, passages: list[Passage], find: Finder) -> list[Statement]:
+    """In the order of the passages."""
+    statements = list(line_statements(page, placed_lines(passages), find))
+    for passage in passages:
+        lead = ""
+        for block in passage.blocks:
+            if isinstance(block, Table):
+                statements += table_statements(page, passage, block, block.caption.text or lead, find)
+            lead = block.text if isinstance(block, Line) and len(block.text) <= MAX_LABEL_LENGTH else ""
+    order = {id(passage): number for number, passage in enumerate(passages)}
+    return sorted(statements, key=lambda statement: order[id(statement.passage)])

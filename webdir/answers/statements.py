@@ -9,7 +9,7 @@ from webdir.answers.knowledge import listed
 from webdir.answers.lexicon import ROLES, terms_of
 from webdir.answers.site_text import SourcePage
 from webdir.answers.values.found import NOTATION, Found, any_of
-from webdir.page.content import Cell, Line, Passage, Table, Text, joined
+from webdir.page.content import Line, Passage, Text, joined
 
 MAX_LABEL_LENGTH = 100
 """A longer line is prose, and no label of the value on the next one."""
@@ -17,7 +17,6 @@ LABEL_REACH = 120
 """How many characters on each side of a value may belong to its label."""
 MAX_CARD_LINE = 50
 MAX_QUOTE_LENGTH = 300
-MAX_LABELS_IN_ROW = 12
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-ZÀ-Þ(\"“])|(?<=[。！？])")
 _LAST_WORD = re.compile(r"[\w.]+$")
@@ -91,19 +90,6 @@ def placed_lines(passages: list[Passage]) -> list[PlacedLine]:
     return placed
 
 
-def statements_of(page: SourcePage, passages: list[Passage], find: Finder) -> list[Statement]:
-    """In the order of the passages."""
-    statements = list(_line_statements(page, placed_lines(passages), find))
-    for passage in passages:
-        lead = ""
-        for block in passage.blocks:
-            if isinstance(block, Table):
-                statements += _table_statements(page, passage, block, block.caption.text or lead, find)
-            lead = block.text if isinstance(block, Line) and len(block.text) <= MAX_LABEL_LENGTH else ""
-    order = {id(passage): number for number, passage in enumerate(passages)}
-    return sorted(statements, key=lambda statement: order[id(statement.passage)])
-
-
 def sentences(text: str) -> Iterator[tuple[int, int]]:
     """Where each begins and ends."""
     start = 0
@@ -153,18 +139,15 @@ def is_struck(text: Text, found: Found) -> bool:
     return struck * 2 > found.end - found.start
 
 
-# Lines
-
-
-def _line_statements(page: SourcePage, lines: list[PlacedLine], find: Finder) -> Iterator[Statement]:
+def line_statements(page: SourcePage, lines: list[PlacedLine], find: Finder) -> Iterator[Statement]:
     found = [find(line.text, "") for line in lines]
-    is_bare = [bool(values) and _is_bare(line.text.text, values) for line, values in zip(lines, found, strict=True)]
+    is_bare = [bool(values) and has_no_label(line.text.text, values) for line, values in zip(lines, found, strict=True)]
     previous: Statement | None = None
     for number, line in enumerate(lines):
         if not found[number]:
             previous = None
             continue
-        own = list(_labelled(page, line.passage, line.text, found[number]))
+        own = list(labelled_values(page, line.passage, line.text, found[number]))
         if is_bare[number]:
             _label_from_neighbours(own, number, lines, found, is_bare)
         elif len(line.text.text) <= MAX_CARD_LINE:
@@ -195,7 +178,7 @@ def _is_update(statement: Statement, previous: Statement, is_bare: bool) -> bool
     return previous.is_struck or "extended" in terms_of(statement.label).concepts
 
 
-def _is_bare(text: str, values: list[Found]) -> bool:
+def has_no_label(text: str, values: list[Found]) -> bool:
     """Whether a line says nothing of its values but their type, or that they are new."""
     if len(text) > MAX_LABEL_LENGTH:
         return False
@@ -244,7 +227,7 @@ def _label_from_neighbours(
             statement.near += f" ; {lines[number - 1].text.text[:LABEL_REACH]}"
 
 
-def _labelled(page: SourcePage, passage: Passage, text: Text, values: list[Found]) -> Iterator[Statement]:
+def labelled_values(page: SourcePage, passage: Passage, text: Text, values: list[Found]) -> Iterator[Statement]:
     """Share out the words of each sentence among its values."""
     start = 0
     for _, end in sentences(text.text):
@@ -322,121 +305,3 @@ def _labels(gaps: list[str]) -> list[str]:
         if not terms_of(labels[number]).terms:
             labels[number] = labels[number - 1]  # "¥5000 or $700"
     return labels
-
-
-# Tables
-
-
-def _table_statements(page: SourcePage, passage: Passage, table: Table, lead: str, find: Finder) -> Iterator[Statement]:
-    grid = table.grid()
-    headings, section = grid[: table.heading_rows], ""
-    around = " ".join([*passage.trail[-1:], lead, *(cell.text for row in table.rows[:3] for cell in row), "|"])
-    follows_headings = True
-    for number, row in enumerate(grid):
-        cells = list({id(cell): cell for cell in row if cell.text}.values())
-        found = {id(cell): find(cell, around) for cell in cells}
-        if any(found.values()):
-            above = headings if number >= table.heading_rows else []
-            for statement in _row_statements(page, passage, row, found, above):
-                statement.near += f" ; {section} ; {lead}"
-                yield statement
-        if number < table.heading_rows:
-            continue
-        if (
-            len(cells) == 1
-            and len(cells[0].text) <= MAX_LABEL_LENGTH
-            and not _is_bare(cells[0].text, found[id(cells[0])])
-        ):
-            section = cells[0].text
-        elif len(cells) == 1 and not found[id(cells[0])]:
-            section = cells[0].text[:MAX_LABEL_LENGTH]
-        elif (
-            len(cells) > 1
-            and not any(found.values())
-            and (all(cell.is_heading for cell in cells) or (not headings and not number) or not row[0].text)
-        ):
-            headings = [*headings, row] if follows_headings else [row]
-            follows_headings = True
-            continue
-        follows_headings &= not any(found.values())
-
-
-def _row_statements(
-    page: SourcePage, passage: Passage, row: list[Cell], found: dict[int, list[Found]], headings: list[list[Cell]]
-) -> Iterator[Statement]:
-    columns: dict[int, tuple[Cell, str]] = {}
-    for number, cell in enumerate(row):
-        if cell.text and id(cell) not in columns:
-            above = dict.fromkeys(heading[number].text for heading in headings if heading[number] is not cell)
-            columns[id(cell)] = cell, " ".join(" ".join(above).split())[:LABEL_REACH]
-    bare = [cell for cell, _ in columns.values() if found[id(cell)] and _is_bare(cell.text, found[id(cell)])]
-    worded = [(cell, column) for cell, column in columns.values() if not any(cell is other for other in bare)]
-    whole_row = tuple(quotable_part(cell, 0, 0, MAX_LABEL_LENGTH) for cell, _ in columns.values())
-
-    earlier: list[Statement] = []
-    for cell, column in columns.values():
-        if not found[id(cell)]:
-            continue
-        others = [(other, its_column) for other, its_column in worded if other is not cell]
-        row_label = " ; ".join(other.text[:LABEL_REACH] for other, _ in others[:2])
-        own = list(_cell_statements(page, passage, cell, found[id(cell)]))
-        if earlier and earlier[-1].is_struck and not own[0].is_struck and not column:
-            earlier[-1].is_replaced = True
-        earlier = own
-        for statement in own:
-            statement.column = column
-            if len(columns) > 3 and not any(cell is other for other in bare):
-                # A cell of a wide table that has words of its own is about them, and not about its row.
-                statement.near += f" ; {row_label} ; {column}"
-                yield statement
-            elif len(bare) == 1 and cell is bare[0] and sum(other.text.count("\n") + 1 for other, _ in others) > 1:
-                yield from _for_each_label(statement, cell, others, found, is_first=cell is row[0])
-            else:
-                statement.label += f" ; {row_label} ; {column}"
-                is_short = len(cell.text) <= MAX_LABEL_LENGTH and len(whole_row) <= MAX_LABELS_IN_ROW
-                statement.quoted = whole_row if is_short else (*whole_row[: cell is not row[0]], *statement.quoted)
-                yield statement
-
-
-def _cell_statements(page: SourcePage, passage: Passage, cell: Cell, values: list[Found]) -> Iterator[Statement]:
-    start, line_before = 0, ""
-    previous: Statement | None = None
-    for line in cell.text.split("\n"):
-        end = start + len(line)
-        inside = [
-            replace(value, start=value.start - start, end=min(value.end, end) - start)
-            for value in values
-            if start <= value.start < end
-        ]
-        for statement in _labelled(page, passage, part_of(cell, start, end), inside):
-            if previous and previous.is_struck and not statement.is_struck:
-                previous.is_replaced = True
-            if len(cell.text) <= MAX_LABEL_LENGTH and len({value.start for value in values}) == 1:
-                statement.label += " ; " + cell.text[:start] + cell.text[end:]
-            else:
-                statement.near += f" ; {line_before}"
-            previous = statement
-            yield statement
-        start, line_before = end + 1, line[:LABEL_REACH]
-
-
-def _for_each_label(
-    statement: Statement, cell: Cell, others: list[tuple[Cell, str]], found: dict[int, list[Found]], is_first: bool
-) -> Iterator[Statement]:
-    """In a schedule one day or time holds for several things, each of which is a label of its own."""
-    labels = []
-    for other, column in others:
-        start = 0
-        for line in other.text.split("\n"):
-            has_own_value = any(start <= value.start < start + len(line) for value in found[id(other)])
-            if line and (not has_own_value or len(others) == 1):
-                labels.append((quotable_part(part_of(other, start, start + len(line)), 0, 0, LABEL_REACH), column))
-            start += len(line) + 1
-    shared = " ; ".join(other.text[:LABEL_REACH] for other, _ in others[:2])
-    for label, column in labels[:MAX_LABELS_IN_ROW]:
-        yield replace(
-            statement,
-            label=f"{statement.label} ; {label.text} ; {column} ; {statement.column}",
-            near=f"{statement.near} ; {shared}",
-            quoted=(cell, label) if is_first else (label, cell),
-        )
