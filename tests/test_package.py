@@ -1,6 +1,7 @@
 import doctest
 import importlib
 import tomllib
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,12 @@ MODULES = {
 
 def test_every_package_goes_into_the_wheel():
     assert [path for path in MODULES.values() if not path.with_name("__init__.py").exists()] == []
+
+
+def test_each_module_has_a_name_of_its_own():
+    """A command's module is named after the command."""
+    names = Counter(path.stem for name, path in MODULES.items() if ".cli." not in name and path.stem != "__init__")
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 # Not by --doctest-modules, which would import spiders/ and pipelines/ a second time under those names.

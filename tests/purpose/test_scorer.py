@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 from tests.purpose.sites import directory, flat, titles
+from tests.support import write_store
+from tests.support.summaries import summaries
 from webdir.directory.purpose.features import Features, _best_other
 from webdir.directory.purpose.scorer import Scorer
 
@@ -50,3 +52,12 @@ def test_one_sites_label_is_no_name_of_the_folder(tmp_path):
 def test_sites_with_nothing_to_file_give_no_folder(tmp_path):
     assert directory(tmp_path, flat(), flat(), flat("News")) == {}
     assert directory(tmp_path, flat("Zither"), flat("Quokka"), vocabulary=False) == {}
+
+
+def test_a_name_in_the_site_list_does_not_reach_the_method(tmp_path):
+    def seen(folder, names):
+        sites = dict.fromkeys(["http://a.test/", "http://b.test/"], flat("Kite Shop", "News", "Contact"))
+        found = summaries(write_store(tmp_path / folder / "crawl.sqlite", sites, names=names))
+        return [site.sections.own_words for site in found]
+
+    assert seen("plain", {}) == seen("named", {"http://a.test/": "Kite News"})

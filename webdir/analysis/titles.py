@@ -160,14 +160,14 @@ class Titles:
         yield unquote(node.url.rstrip("/").rpartition("/")[2])
 
     def site_name(self) -> str:
-        """What the site calls itself in its titles."""
-        return self._graph.crawl.site.name or self._own_name or self._graph.id
+        """What the site calls itself in its titles. A name from the site list must not change how pages are filed."""
+        return self._own_name or self._graph.id
 
     @cached_property
     def shown_site_name(self) -> str:
         """The name to publish, which must also make sense beside those of other sites."""
         if self._graph.crawl.site.name or not self._own_name or not self._graph.starts:
-            return self.site_name()
+            return self._graph.crawl.site.name or self.site_name()
         name = self._without_page_name(self._own_name)
         return shortened(self._with_owner(name), MAX_NAME_LENGTH)
 

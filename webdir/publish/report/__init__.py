@@ -12,9 +12,9 @@ from webdir.options import Options
 from webdir.publish.checked_links import read_checked_links
 from webdir.publish.output_folder import OutputFolder
 from webdir.publish.report.answer_findings import answer_chapters
-from webdir.publish.report.changes import changes
 from webdir.publish.report.findings import Review
 from webdir.publish.report.overview import overview
+from webdir.publish.report.since_last_build import changes
 from webdir.publish.report.suggestions import dead_links, doubtful, empty_cells, folder_list, idle_rules, unfiled
 from webdir.publish.report.troubles import broken_links, troubled_sites
 from webdir.publish.report.update_findings import updates_chapter
