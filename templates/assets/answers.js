@@ -30,7 +30,7 @@
 
   // Empty cells come last in either direction. Prices are compared only within one currency.
   function comparison(heading, direction) {
-    const isAmount = "amounts" in heading.dataset;
+    const isAmount = ["money", "number"].includes(heading.dataset.type);
     return (row, otherRow) => {
       const one = row.cells[heading.cellIndex].dataset;
       const other = otherRow.cells[heading.cellIndex].dataset;

@@ -19,8 +19,6 @@ from webdir.publish.html.writer import Writer, by_count
 MAX_SITES_PER_PAGE = 100
 MAX_CELLS_PER_PAGE = 400
 
-_AMOUNTS = (ValueType.MONEY, ValueType.NUMBER)
-
 
 @dataclass(frozen=True, slots=True)
 class CellView:
@@ -40,8 +38,9 @@ def write_answers(table: AnswerTable, catalog: DirectoryView, writer: Writer) ->
 
     size = min(MAX_SITES_PER_PAGE, MAX_CELLS_PER_PAGE // len(table.questions))
     parts = by_count(rows, size)
-    columns = [(question, question.type in _AMOUNTS) for question in table.questions]
-    writer.pages("answers.html", "answers/index.html", parts, columns=columns, size=size, has_calendar=has_dates(table))
+    writer.pages(
+        "answers.html", "answers/index.html", parts, questions=table.questions, size=size, has_calendar=has_dates(table)
+    )
     if len(parts) > 1:
         # Sorting needs the rows of every page. They are a script, since a page opened from disk may fetch nothing.
         writer.save("answers/rows.js", f"window.webdirAnswerRows = {json.dumps(rows)};\n".encode())
