@@ -176,9 +176,10 @@ def finish_directory(
     sites: Sequence[SiteSummary],
     inputs: Inputs,
     add_snippets: Callable[[list[Folder], Sequence[SiteSummary], PageReader], list[Folder]] = with_snippets,
+    targets: RuleTargets | None = None,
 ) -> Finished:
     """Give the folders their lasting ids, apply the editor's rules, and add what is shown with each entry."""
-    targets = RuleTargets(sites, drafted)
+    targets = targets or RuleTargets(sites, drafted)
     identified, ledger = inputs.ledger.identified(drafted)
     curated = curate(identified, inputs.curation, targets, ledger)
     folders = curated.site_plans.with_spheres(tagged(curated.folders, sites, inputs.analysis.rules))

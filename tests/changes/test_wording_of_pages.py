@@ -3,7 +3,7 @@
 import pytest
 
 from webdir.changes.change import Update
-from webdir.changes.comparison import differences
+from webdir.changes.page_differences import differences
 from webdir.changes.sifting import Revision, tell
 from webdir.changes.units import units_of
 from webdir.extract.document import extract_page

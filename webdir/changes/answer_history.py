@@ -12,7 +12,7 @@ from webdir.answers.site_reading import SiteReading
 from webdir.answers.site_text import SiteReader
 from webdir.answers.values import identity
 from webdir.changes.change import Change, Kind
-from webdir.changes.comparison import differences
+from webdir.changes.page_differences import differences
 from webdir.changes.snapshot import Snapshot, Step
 from webdir.changes.units import key_of, units_of
 from webdir.changes.versions import Version, comparable

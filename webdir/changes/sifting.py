@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from webdir.changes.change import MAX_WORDS_LENGTH, Change, Kind, Update, around_the_difference
-from webdir.changes.comparison import Difference
 from webdir.changes.noise import has_cue, is_bare_value
+from webdir.changes.page_differences import Difference
 from webdir.changes.units import Unit
 from webdir.page.content import Text, joined
 from webdir.text.phrases import bare

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from webdir import urls
 from webdir.changes.change import Change, Kind, Update
-from webdir.changes.comparison import Difference, differences
 from webdir.changes.noise import has_cue
+from webdir.changes.page_differences import Difference, differences
 from webdir.changes.sifting import Revision, tell
 from webdir.changes.snapshot import Snapshot, Step
 from webdir.changes.units import Unit, units_of
