@@ -19,14 +19,14 @@ def correct_and_publish(address):
     opener = build_opener(ProxyHandler({}))
     state = json.loads(Selector(opener.open(address).read().decode()).css("#edit-data::text").get())
     tops = [folder["id"] for folder in state["folders"] if not folder["parent"]]
-    assert "registration" in tops[1:]
-    others = [id_ for id_ in tops if id_ not in ("registration", "accommodation", "sponsors")]
+    assert "dates" in tops[1:]
+    others = [id_ for id_ in tops if id_ not in ("dates", "sponsors")]
     headers = {"Origin": "/".join(address.split("/")[:3]), "Content-Type": "application/json"}
     for action, arguments in [
         ("merge_folder", {"folder": "accommodation", "to": "venue"}),
         ("word_folder", {"folder": "venue", "name": "Venue and Hotels"}),
         ("hide_folder", {"folder": "sponsors"}),
-        ("order_folders", {"folders": " ".join(["registration", *others])}),
+        ("order_folders", {"folders": " ".join(["dates", *others])}),
         ("publish", {}),
     ]:
         body = json.dumps(arguments | {"revision": state["revision"]}).encode()
@@ -59,4 +59,4 @@ def test_a_reader_who_follows_it_gets_the_corrected_directory(project):
     assert published.folders["venue"]["name"] == "Venue and Hotels"
     assert published.destination("accommodation") == "venue"
     assert "sponsors" not in published.folders
-    assert published.data["folders"][0]["id"] == "registration"
+    assert published.data["folders"][0]["id"] == "dates"

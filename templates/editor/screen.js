@@ -141,7 +141,11 @@
     const progress = element("p", { role: "status", class: "edit-hint" });
     openDialog(t("publish"), t("publish_lede", { output: state.output }), [waiting, progress], t("publish"), async () => {
       progress.textContent = t("publishing");
+      const buttons = all("dialog button"); // a build cannot be cancelled
+      buttons.forEach((each) => { each.disabled = true; });
       await act("publish");
+      if (isBusy) return;
+      buttons.forEach((each) => { each.disabled = false; });
       progress.textContent = "";
     });
   }
@@ -204,10 +208,14 @@
       onhighlight(items[at]);
     }
 
+    let searched;
+
     async function search() {
       const query = input.value;
+      if (query === searched) return;
       const found = await find(query);
       if (query !== input.value) return;
+      searched = query;
       items = found.choices;
       list.replaceChildren(...items.map((item, number) => {
         const onclick = () => { highlight(number); input.focus(); };
@@ -219,7 +227,8 @@
       highlight(0);
     }
 
-    const startSearch = () => { searching = search().catch(showProblem); };
+    // One search runs at a time, so fast typing does not queue one for each letter.
+    const startSearch = () => { searching = searching.then(search).catch(showProblem); };
     input.addEventListener("input", startSearch);
     input.addEventListener("keydown", (event) => {
       const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -378,7 +387,7 @@
     for (const folder of state.folders.filter((each) => each.parent === (parent?.id ?? ""))) {
       const row = element("li", { "data-id": folder.id }, element("span", {}, folder.name));
       const moves = [
-        ["⤒", "first", () => list.prepend(row)],
+        [t("first"), "first", () => list.prepend(row)],
         ["↑", "up", () => row.previousSibling?.before(row)],
         ["↓", "down", () => row.nextSibling?.after(row)],
       ];
@@ -529,6 +538,7 @@
   }
 
   function addTableControls() {
+    document.querySelector("#page .lede")?.append(" ", t("table_hint"));
     const sites = all(".matrix thead a").map((link) => linkedBy(link, state.sites));
     for (const row of all(".matrix tbody tr")) {
       const folder = linkedBy(row.querySelector("th a"), state.folders);
