@@ -8,6 +8,7 @@ from pathlib import Path
 from webdir import build
 from webdir.directory.curation.file_format import parse_curation, read_curation
 from webdir.directory.curation.rules import Curation
+from webdir.directory.curation.targets import RuleTargets
 from webdir.editor.actions import Actions
 from webdir.editor.draft import Draft
 from webdir.editor.refusal import Cause, RefusedError
@@ -92,6 +93,7 @@ class Session:
         self._marks = self._store_marks()
         folders = build.apply_advice(build.draft_folders(sites, inputs), sites, inputs)
         self._inputs, self._sites, self._folders = inputs, sites, build.add_passages(folders, sites, inputs)
+        self._targets = RuleTargets(sites, self._folders)
         self._snippets, self._answers = RememberedSnippets(), RememberedAnswers(sites)
         self._new_pages: list[tuple[str, str]] = []
         draft = self._drafted(version)
@@ -111,7 +113,7 @@ class Session:
 
     def _drafted(self, version: Version) -> Draft:
         inputs = replace(self._inputs, curation=parse_curation(tomllib.loads(version.text), self.file.path))
-        finished = build.finish_directory(self._folders, self._sites, inputs, self._snippets)
+        finished = build.finish_directory(self._folders, self._sites, inputs, self._snippets, self._targets)
         draft = Draft(version, inputs, self._sites, finished, self._answers, self._stores, self._new_pages)
         draft.answers(follows_filing=False)  # which refuses a value that is not of its question's type
         return draft
