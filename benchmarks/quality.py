@@ -59,7 +59,7 @@ class Coverage:
     expected: int
     """The site's files with distinct bytes, less those marked `noindex`."""
     twice: int
-    """Pages that are the same file of the snapshot as another."""
+    """Pages with text that are the same file of the snapshot as another. Scripts may fill empty ones differently."""
 
     @property
     def holds(self) -> bool:
@@ -161,7 +161,8 @@ def coverage(group: str, store: Path) -> list[Coverage]:
         # The scorer's key alone would also join a.html and a/index.html, which are two files.
         files = {(scorer()["page_key"](node.url), node.page.size) for node in published}
         withheld = len(nodes[site]) - len(published)
-        found.append(Coverage(site, len(files), int(row["distinct"]) - withheld, len(published) - len(files)))
+        with_text = [(page_key(node.url), node.page.size) for node in published if node.page.content_hash]
+        found.append(Coverage(site, len(files), int(row["distinct"]) - withheld, len(with_text) - len(set(with_text))))
     return found
 
 
