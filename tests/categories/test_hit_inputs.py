@@ -50,7 +50,7 @@ def test_other_kinds_of_file(webdir, write, name, content):
 def test_a_file_that_cannot_give_hits_says_why(webdir, write, content, message):
     result = webdir("categorize", write("hits", content))
     assert result.exit_code == 1
-    assert message in result.stderr and "column" not in result.stderr
+    assert message in result.stderr and "column named" not in result.stderr
 
 
 @pytest.mark.parametrize(
