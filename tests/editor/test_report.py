@@ -138,8 +138,8 @@ def test_the_report_begins_with_the_date_what_changed_and_what_is_down(desk):
     desk.crawl(a=A | {"faq": "Hotels"}, b={}, outcomes={"b": ("down", "HTTP 503")})
     desk.build()
     assert overview(desk) == (
-        "5 links in 3 folders, from 2 sites. Changed since the last build: moved pages (1). "
-        "Down, or not crawled afresh: Site b."
+        "5 links in 3 folders, from 2 sites. The crawl of 2025-01-02 found 1 change on the sites. "
+        "Changed since the last build: moved pages (1). Down, or not crawled afresh: Site b."
     )
     written = Selector(desk.report.read_text(encoding="utf-8")).css("time").attrib["datetime"]
     assert datetime.now(UTC) - datetime.fromisoformat(written) < timedelta(hours=1)
@@ -183,7 +183,8 @@ def test_broken_links(desk):
 
 
 def test_sites_that_need_attention(desk):
-    plain = {"": html("Plain", "faq", head="<script></script>"), "faq": html("FAQ")}
+    menu = {name: html(name.title()) for name in ("faq", "news", "venue", "team")}
+    plain = {"": html("Plain", *menu, head="<script></script>"), **menu}
     shell = {"": '<html><title>App</title><div id="app"></div><script src="app.js"></script></html>'}
     sites = {"http://a.test/": plain, "http://b.test/": shell, "http://c.test/": {}, "http://d.test/": plain}
     outcomes = {"http://c.test/": ("blocked", "HTTP 403"), "http://d.test/": ("limit", "limit of 2 pages reached")}
@@ -192,7 +193,7 @@ def test_sites_that_need_attention(desk):
     app, blocked, cut = (text for text, _ in desk.findings("sites"))
     assert "b.test" in app and "JavaScript" in app
     assert "c.test" in blocked and "HTTP 403" in blocked
-    assert "d.test" in cut and "max_pages" in cut
+    assert cut.count("d.test") == 1 and "max_pages" in cut
 
 
 def test_a_gallery_of_pages_without_text_does_not_need_javascript(desk):

@@ -37,6 +37,8 @@ except ImportError as error:
 
 TABS = 4
 MAX_RESOURCES = 200
+SECONDS_TO_START = 60
+"""A busy machine is slow to start the browser, and that must not count against the first page."""
 SECONDS_TO_SETTLE = 10
 CACHE_BYTES = 64 * 1024 * 1024
 
@@ -80,6 +82,7 @@ class RenderMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler, self._settings = crawler, crawler.settings
         self._browser = ScrapyPlaywrightDownloadHandler.from_crawler(crawler)
+        self._has_started = False
         self._resources = _Resources(crawler)
         self._tabs = asyncio.Semaphore(self._settings.getint("PLAYWRIGHT_MAX_PAGES_PER_CONTEXT"))
 
@@ -128,10 +131,12 @@ class RenderMiddleware:
         }
         opening = asyncio.ensure_future(self._browser.download_request(Request(tab.html.url, meta=meta)))
         opening.add_done_callback(lambda task: task.cancelled() or task.exception())  # it may fail after the timeout
+        # Twice a download's time: a site's first page waits for all its scripts, at the polite pace.
+        seconds = 2 * self._settings.getfloat("DOWNLOAD_TIMEOUT") + SECONDS_TO_SETTLE
         try:
-            # Twice a download's time: a site's first page waits for all its scripts, at the polite pace.
-            async with asyncio.timeout(2 * self._settings.getfloat("DOWNLOAD_TIMEOUT") + SECONDS_TO_SETTLE):
+            async with asyncio.timeout(seconds if self._has_started else seconds + SECONDS_TO_START):
                 await asyncio.shield(opening)  # scrapy-playwright's own thread cannot be cancelled
+                self._has_started = True
                 return await tab.settled()
         except TimeoutError:
             raise IgnoreRequest(causes.TIMED_OUT) from None

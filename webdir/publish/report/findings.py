@@ -41,9 +41,11 @@ class Review:
     @cached_property
     def site_names(self) -> dict[str, str]:
         """Two sites may call themselves the same, so each has its id too."""
-        return {
-            site.id: site.id if site.name == site.id else f"{site.name} ({site.id})" for site in self.directory.sites
-        }
+        names = {}
+        for site in self.directory.sites:
+            has_its_id = site.name == site.id or site.name.endswith(f"({site.id})")
+            names[site.id] = site.name if has_its_id else f"{site.name} ({site.id})"
+        return names
 
     @cached_property
     def listed(self) -> set[str]:
