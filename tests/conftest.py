@@ -20,7 +20,16 @@ SLOW_FIXTURES = {
     "system",
 }
 """Each starts a process, a server or a browser, or goes with a large build or many small ones."""
-SLOW_FILES = {"test_against_brute_force.py", "test_languages.py", "test_real_sites.py"}
+SLOW_FILES = {
+    "test_against_brute_force.py",
+    "test_explain.py",
+    "test_filing.py",
+    "test_languages.py",
+    "test_real_sites.py",
+    "test_tree.py",
+}
+SLOW_FOLDERS = {"advice", "changes", "screen"}
+"""Nearly all their tests build a directory."""
 SLOW_TESTS = {
     "test_a_folder_page_weighs_under_100_kb_with_all_it_loads_at_100_000_pages",
     "test_any_rule_is_refused_by_name_or_runs",
@@ -38,7 +47,7 @@ def pytest_collection_modifyitems(items):
 
 
 def is_slow(item):
-    if item.path.name in SLOW_FILES or item.originalname in SLOW_TESTS:
+    if item.path.parent.name in SLOW_FOLDERS or item.path.name in SLOW_FILES or item.originalname in SLOW_TESTS:
         return True
     # A test asks for `project` to run a command. A fixture may ask for it just to have its paths.
     runs_commands = "project" in inspect.signature(item.function).parameters

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
+from webdir import urls
 from webdir.analysis.summary import SiteSummary
 from webdir.answers.cell import AnswerTable
 from webdir.changes.change import Update
@@ -40,7 +41,8 @@ def find_updates(
 
                 answers = answers or AnswerHistory(table, sites, directory, watch_list)
                 answers.begin(site, summaries[site.id], published)
-            updates += SiteHistory(published, watch_list, answers).updates(runs[:-1])
+            found = SiteHistory(published, watch_list, answers).updates(runs[:-1])
+            updates += _not_excluded_since(list(found), runs, watch_list)
 
     places = {folder.id: place for place, (folder, _) in enumerate(walk(directory.folders))}
     names = {site.id: site.name.casefold() for site in directory.sites}
@@ -52,6 +54,27 @@ def find_updates(
     updates.sort(key=place)
     updates.sort(key=lambda update: update.date, reverse=True)
     return updates
+
+
+def _not_excluded_since(
+    updates: list[Update], runs: list[tuple[StoredRun, Store]], watch_list: WatchList
+) -> list[Update]:
+    """A page may have gone, come back and moved before the editor excluded it, under its newest address."""
+    if not updates or not watch_list.has_exclusions:
+        return updates
+    moves: dict[str, str] = {}
+    for run, store in runs:
+        moves |= {urls.page_key(fetch.url): fetch.location for fetch in store.fetches(run) if fetch.location}
+    kept = []
+    for update in updates:
+        later: list[str] = []
+        url = moves.get(urls.page_key(update.url))
+        while url and url not in later:
+            later.append(url)
+            url = moves.get(urls.page_key(url))
+        if not any(watch_list.is_excluded(address, update.site) for address in later):
+            kept.append(update)
+    return kept
 
 
 def _runs(stores: Sequence[Store], site: SiteSummary) -> list[tuple[StoredRun, Store]]:

@@ -58,6 +58,7 @@ class WatchList:
 
         # The curation has matched its rules with today's pages only.
         self._rules = rules
+        self.has_exclusions = any(rule.exclude for rule in rules)
         self._by_key: dict[str, list[int]] = defaultdict(list)
         self._patterns: list[tuple[Pattern, int]] = []
         self._pages_with_exclusions: set[str] = set()
