@@ -25,6 +25,7 @@ SLOW_FILES = {
     "test_explain.py",
     "test_filing.py",
     "test_languages.py",
+    "test_nothing_lost.py",
     "test_real_sites.py",
     "test_tree.py",
 }

@@ -1,6 +1,7 @@
 """A process that is killed leaves a whole directory, and the same command then ends as if it had not been."""
 
 import os
+import re
 import shutil
 import signal
 from collections import Counter
@@ -36,6 +37,12 @@ def routes(topics):
     return pages
 
 
+def timeless(files):
+    """The ids and times of changes are those of the crawl that found them, and so differ between two crawls."""
+    of_the_crawl = rb"<(id|updated|published)>.*?</\1>|[0-9a-f]{12,32}"
+    return {name: re.sub(of_the_crawl, b"", data) if "changes" in name else data for name, data in files.items()}
+
+
 class Months:
     """Last month's project, and what an unbroken crawl of this month's sites makes of it."""
 
@@ -55,9 +62,9 @@ class Months:
         return project
 
     def check_recovery(self, project, fetched_twice):
-        assert files_in(project.output) in (self.old, self.new)
+        assert timeless(files_in(project.output)) in (timeless(self.old), timeless(self.new))
         project.crawl(self.sites).check()
-        assert files_in(project.output) == self.new
+        assert timeless(files_in(project.output)) == timeless(self.new)
         assert (Counter(self.server.paths()) - Counter(self.paths)).total() <= fetched_twice
 
 
