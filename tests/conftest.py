@@ -24,10 +24,13 @@ SLOW_FILES = {
     "test_against_brute_force.py",
     "test_explain.py",
     "test_filing.py",
+    "test_hidden_pages.py",
     "test_languages.py",
     "test_nothing_lost.py",
     "test_real_sites.py",
+    "test_snippets.py",
     "test_tree.py",
+    "test_vocabulary.py",
 }
 SLOW_FOLDERS = {"advice", "changes", "screen"}
 """Nearly all their tests build a directory."""
