@@ -22,17 +22,19 @@ SLOW_FIXTURES = {
 """Each starts a process, a server or a browser, or goes with a large build or many small ones."""
 SLOW_FILES = {
     "test_against_brute_force.py",
+    "test_curation_file.py",
     "test_explain.py",
     "test_filing.py",
     "test_hidden_pages.py",
     "test_languages.py",
     "test_nothing_lost.py",
     "test_real_sites.py",
+    "test_scorer.py",
     "test_snippets.py",
     "test_tree.py",
     "test_vocabulary.py",
 }
-SLOW_FOLDERS = {"advice", "changes", "screen"}
+SLOW_FOLDERS = {"advice", "changes", "release", "screen"}
 """Nearly all their tests build a directory."""
 SLOW_TESTS = {
     "test_a_folder_page_weighs_under_100_kb_with_all_it_loads_at_100_000_pages",
