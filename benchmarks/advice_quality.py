@@ -13,18 +13,8 @@ import sys
 from pathlib import Path
 from statistics import mean
 
-from quality import SHARED, WEBDIR, crawl_group, print_table, run, score
+from quality import FURTHER_GROUPS, SHARED, WEBDIR, crawl_group, print_table, run, score
 
-FOLDER_GROUPS = (
-    "charities",
-    "student-societies",
-    "mixed-labs",
-    "de-communities",
-    "teams",
-    "courses",
-    "sports-clubs",
-    "ja-events",
-)
 QUESTION_GROUPS = ("conferences", "courses", "ja-events", "labs")
 FIGURES = ("topic_f1", "stray", "names", "parents")
 
@@ -72,7 +62,7 @@ def main() -> None:
     parser.add_argument("groups", nargs="*", metavar="GROUP")
     parser.add_argument("--questions", action="store_true", help="score the answers, and not the folders")
     arguments = parser.parse_args()
-    groups = arguments.groups or (QUESTION_GROUPS if arguments.questions else FOLDER_GROUPS)
+    groups = arguments.groups or (QUESTION_GROUPS if arguments.questions else FURTHER_GROUPS)
     folders = [arguments.folder / group for group in groups]
 
     prompts = [path for folder in folders for path in unanswered(folder, arguments.questions)]
