@@ -75,7 +75,7 @@ class Actions:
     def exclude(self, url: str, site: str) -> None:
         if link := self._own_link(url, site):
             link.delete()
-        if not link or site in self._targets.sites_with(self._draft.key(url)):
+        if not link or self._targets.has(site, self._draft.key(url)):
             self._page(url, site).set("exclude", True)
 
     def word_entry(self, url: str, site: str, title: str | None = None, note: str | None = None) -> None:
@@ -93,7 +93,7 @@ class Actions:
         if not address or not address.startswith(("http://", "https://")):
             raise RefusedError(Cause.NOT_AN_ADDRESS)
         _require_name(title)
-        if site in self._targets.sites_with(self._draft.key(address)) or self._own_link(address, site):
+        if self._targets.has(site, self._draft.key(address)) or self._own_link(address, site):
             self.list_page(address, site, folder)
             self.word_entry(address, site, title)
             return
@@ -214,7 +214,7 @@ class Actions:
     def _page(self, url: str, site: str) -> Subject:
         """Other sites may have the same link, so a rule names the site unless the page is its own."""
         key = self._draft.key(url)
-        if site not in self._targets.sites_with(key):
+        if not self._targets.has(site, key):
             raise RefusedError(Cause.NOT_THERE)
         page = self._targets.page(url)
         is_own = page is not None and page.site == site

@@ -80,7 +80,7 @@ def entry_details(draft: Draft, strings: Mapping[str, str], url: str, site: str,
     entry = entry or next((each for each in candidates if each.site == site and draft.key(each.url) == key), None)
     evidence, confidence = (entry.evidence, entry.confidence) if entry else ([], None)
     entry = entry or next(iter(placements.values()), None)
-    if not entry and site in targets.sites_with(key):
+    if not entry and targets.has(site, key):
         entry = targets.entry(key, site)
     if not entry:
         raise RefusedError(Cause.NOT_THERE)

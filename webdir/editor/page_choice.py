@@ -39,7 +39,7 @@ def choices(draft: Draft, site_id: str, folder_id: str, query: str) -> list[Entr
             found.setdefault(draft.key(entry.url), entry)
     for url in (*labels, *(link.url for link in site.links)):
         key = draft.key(url)
-        if key not in found and site_id in targets.sites_with(key) and (other := targets.entry(key, site_id)):
+        if key not in found and targets.has(site_id, key) and (other := targets.entry(key, site_id)):
             found[key] = other
 
     ranked = []

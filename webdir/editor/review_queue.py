@@ -109,7 +109,7 @@ def _changes(draft: Draft) -> Iterator[PlacementItem]:
             if entry.site in known_sites and not is_editors and (id_, entry.site, draft.key(entry.url)) not in before:
                 yield PlacementItem(Doubt.NEW, id_, entry)
     for id_, site, key in before:
-        if id_ in draft.trails and site in targets.sites_with(key):
+        if id_ in draft.trails and targets.has(site, key):
             entry_now = targets.entry(key, site)
             if entry_now and not draft.placements(entry_now.url, site):
                 yield PlacementItem(Doubt.DROPPED, id_, entry_now)

@@ -1,6 +1,7 @@
 """Adding the editor's own links."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 from webdir import urls
 from webdir.analysis.sections.section import EntryKind
@@ -18,7 +19,6 @@ class OwnLinks:
         self, rules: Sequence[LinkRule], targets: RuleTargets, tree: FolderTree, warn: Callable[[str], None]
     ) -> None:
         self._targets, self._tree, self._warn = targets, tree, warn
-        self._index = SiteIndex(summary.site for summary in targets.sites)
         self._rules = rules
 
     def add(self, plans: PagePlans) -> None:
@@ -38,6 +38,10 @@ class OwnLinks:
                     self._warn(f"{rule.where}: the folder {folder.id!r} is hidden, so the link is not shown there")
                 else:
                     self._file(entry, folder)
+
+    @cached_property
+    def _index(self) -> SiteIndex:
+        return SiteIndex(summary.site for summary in self._targets.sites)
 
     def _site(self, rule: LinkRule) -> Site | None:
         if not rule.site:

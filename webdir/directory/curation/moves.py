@@ -5,9 +5,9 @@ and the ledger then says which page the rule's address stood for.
 """
 
 from collections.abc import Mapping
-from functools import cached_property
 
 from webdir import urls
+from webdir.analysis.summary import PageSummary
 from webdir.directory.curation.addresses import Pattern
 from webdir.directory.curation.targets import RuleTargets
 from webdir.directory.folder_ids import digest
@@ -29,7 +29,7 @@ class MovedPages:
         if not mark:
             return pages
         sections = [f"{page}#{key.partition('#')[2]}" for page in pages]
-        return self._targets.find(address) or [section for section in sections if self._targets.sites_with(section)]
+        return self._targets.find(address) or [section for section in sections if self._targets.exists(section)]
 
     def _find(self, address: str | Pattern, name: str) -> list[str]:
         keys = self._targets.find(address)
@@ -37,8 +37,9 @@ class MovedPages:
         # A URL that leads to a page today means that page, whatever it once meant.
         if isinstance(address, Pattern) or not keys:
             for known in self._remembered.get(name, ()):
-                if known in self._by_digest:
-                    keys.append(self._by_digest[known])
+                page = self._targets.page_with_digest(known)
+                if page and not self._is_start(page):
+                    keys.append(page.key)
                 else:
                     missing.append(known)  # it may be back next month
         moves = {*missing, *(digest(key) for key in keys if self._has_moved(key, address))}
@@ -49,17 +50,9 @@ class MovedPages:
     def _has_moved(self, key: str, address: str | Pattern) -> bool:
         """Sites also send what they have deleted to their start page."""
         is_own = address.matches(key) if isinstance(address, Pattern) else urls.page_key(address) == key
-        return not is_own and self._targets.page_of(key) is not None and key not in self._start_pages
+        page = None if is_own else self._targets.page_of(key)
+        return page is not None and not self._is_start(page)
 
-    @cached_property
-    def _start_pages(self) -> set[str]:
-        return {self._targets.key(site.listing.url) for site in self._targets.sites}
-
-    @cached_property
-    def _by_digest(self) -> dict[str, str]:
-        keys = {}
-        for site in self._targets.sites:
-            for page in site.pages:
-                if page.key not in self._start_pages:
-                    keys.update(dict.fromkeys(map(digest, page.keys), page.key))
-        return keys
+    def _is_start(self, page: PageSummary) -> bool:
+        site = self._targets.site(page.site)
+        return site is not None and site.listing.url == page.url

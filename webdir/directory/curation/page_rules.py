@@ -86,19 +86,23 @@ class PagePlans:
         for rule in rules:
             self._take(rule)
         self._drop_hidden_placings()
+        self._sites_to_correct: set[str] = set()
+        for key, by_site in self._plans.items():
+            if any(plan.title or plan.is_excluded for plan in by_site.values()):
+                self._sites_to_correct |= targets.possible_owners(key)
 
     @property
     def settled(self) -> set[str]:
         keys = set()
         for key, by_site in self._plans.items():
-            page = self._targets.page_of(key)
+            page = self._targets.page_of(key) if len(by_site) > 1 else None
             plan = by_site.get(page.site if page else ANY_SITE, by_site[ANY_SITE])
             if plan.is_excluded or plan.overrules_method:
                 keys.add(key)
         return keys
 
     def plan(self, url: str, site: str) -> Plan:
-        by_site = self._plans.get(self._targets.key(url))
+        by_site = self._plans.get(self._targets.key(url)) if self._plans else None
         return by_site.get(site, by_site[ANY_SITE]) if by_site else _NO_PLAN
 
     def is_excluded(self, url: str, site: str) -> bool:
@@ -126,7 +130,7 @@ class PagePlans:
 
     def _keys(self, address: str | Pattern, site: str, rule: PageRule) -> list[str]:
         found = self._moved.find(address)
-        keys = [key for key in found if not site or site in self._targets.sites_with(key)]
+        keys = [key for key in found if not site or self._targets.has(site, key)]
         if not found:
             self._warn(f"{rule.where}: no crawled page or link matches {address}{self._hint(address)}")
         elif not keys:
@@ -147,7 +151,7 @@ class PagePlans:
             return ""
         key = self._targets.key(address)
         folder, _, name = key.rpartition("/")
-        beside = (other for other in self._targets.near(key) if other.startswith(f"{folder}/"))
+        beside = self._targets.near(key)
         return did_you_mean(name, {other[len(folder) + 1 :]: other for other in beside}, cutoff=0.7)
 
     def _drop_hidden_placings(self) -> None:
@@ -232,7 +236,7 @@ class PagePlans:
 
     def corrected_site(self, site: ListedSite) -> ListedSite:
         """With its pages retitled and excluded. What lay beneath an excluded page moves up to its place."""
-        if not self._plans:
+        if site.id not in self._sites_to_correct:
             return site
         excluded = 0
         replacements: dict[SitePage, list[SitePage]] = {}
