@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
-from types import SimpleNamespace
+from types import FrameType, SimpleNamespace
 from typing import Any
 
 import jinja2
@@ -127,13 +127,14 @@ class Theme:
         except WebdirError:
             raise
         except Exception as error:
-            # Jinja puts the templates' own files and lines into the traceback.
-            stack = traceback.extract_tb(error.__traceback__)
-            frames = [frame for frame in stack if frame.filename.endswith((".html", ".xml"))]
-            if not self._overrides or not (frames or isinstance(error, jinja2.TemplateError)):
+            frames = list(traceback.walk_tb(error.__traceback__))
+            places = [_place(frame, line) for frame, line in frames if _is_template(frame)]
+            # A macro that takes too few arguments fails before any line of it runs.
+            is_in_jinja = frames[-1][0].f_globals.get("__package__") == "jinja2"
+            if not self._overrides or not (places or is_in_jinja or isinstance(error, jinja2.TemplateError)):
                 raise
-            theirs = [frame for frame in frames if Path(frame.filename).is_relative_to(self._overrides)]
-            where = f"{theirs[-1].filename}, line {theirs[-1].lineno}" if theirs else self._overrides
+            theirs = [f"{file}, line {line}" for file, line in places if file.is_relative_to(self._overrides)]
+            where = theirs[-1] if theirs else self._overrides
             raise WebdirError(f"{where}: {type(error).__name__}: {error}") from error
 
     def _parsed(self, name: str) -> nodes.Template:
@@ -194,6 +195,16 @@ class Theme:
             strings |= {f"{key}_one": text for key, text in given.items() if f"{key}_one" in english}
             strings |= given
         return strings
+
+
+def _is_template(frame: FrameType) -> bool:
+    return frame.f_code.co_filename.endswith((".html", ".xml"))
+
+
+def _place(frame: FrameType, line: int) -> tuple[Path, int]:
+    """Jinja gives a template's own line only while it renders a page, and not in a macro that is called from Python."""
+    template = frame.f_globals.get("__jinja_template__")
+    return Path(frame.f_code.co_filename), template.get_corresponding_lineno(line) if template else line
 
 
 def _macros_of(template: jinja2.Template) -> dict[str, Any]:
