@@ -10,7 +10,7 @@ from tests.visitor.reading import pages_of, publish, reachable, read, texts
 from webdir.analysis.listing import ListedSite, SitePage
 from webdir.analysis.sections.section import Folded
 from webdir.directory.excerpt import Excerpt
-from webdir.directory.model import Directory, Entry, Folder
+from webdir.directory.model import Directory, Entry, Folder, walk
 from webdir.helpers.trees import preorder
 from webdir.options import Options
 from webdir.page.content import Mark, Text
@@ -84,7 +84,70 @@ def test_the_editor_can_confirm_that_a_site_has_no_such_page(tmp_path):
 
 def test_a_folder_counts_many_absent_sites_and_does_not_list_them(large_site):
     [absent] = read(large_site / "folders/sub-1-1.html").css(".absent")
-    assert re.fullmatch(r"None found \d\d sites", texts(absent, "section")[0])
+    assert re.fullmatch(r"None found \d\d sites", " ".join(texts(absent, "h3, li")))
+
+
+def test_every_folder_accounts_for_each_site_once(tmp_path):
+    directory = generated(60, 30, tops=2, subfolders=2)
+    for number, listed in enumerate(directory.sites):
+        listed.status = "limit" if number % 7 == 0 else "complete"
+    for folder in directory.folders[1].folders:
+        folder.candidates = [Entry(listed.url, listed.id, "Close") for listed in directory.sites[::5]]
+    publish(directory, tmp_path)
+    for folder, _ in walk(directory.folders):
+        page = read(tmp_path / f"folders/{folder.id}.html")
+        counts = [int(re.search(r"(\d+) sites?", row)[1]) for row in texts(page, ".absent")]
+        assert sum(counts) + len({entry.site for entry in folder.entries}) == 60
+        for row in page.css(".absent:has(header p)"):
+            assert len(row.css("li")) == int(texts(row, "header p")[0].split()[0])
+
+
+def test_none_found_admits_that_a_page_can_be_missed_and_leads_to_the_sites_pages(site):
+    row = read(site / "folders/news.html").css(".absent")[-1]
+    assert texts(row, "h3") == ["None found"]
+    assert "can miss a page" in texts(row, ".note")[0]
+    assert (site / "folders" / row.css("a").attrib["href"]).resolve() == site_page(site, "beta.test/~lab")
+    assert "– None found, though one can be missed" in texts(read(site / "compare/index.html"), ".legend li")
+
+
+@pytest.mark.parametrize(
+    ("lacks", "heading", "sign"), [([], "May have such a page", "?"), (["news"], "None found", "–")]
+)
+def test_none_found_is_not_said_of_a_site_with_a_page_that_came_close(tmp_path, lacks, heading, sign):
+    directory = small()
+    beta, news = directory.sites[1], directory.folders[1]
+    beta.lacks = lacks
+    news.candidates = [Entry(f"{beta.url}member", beta.id, "Members")]
+    directory.folders[1] = Folder("Reading", "reading", folders=[news])
+    publish(directory, tmp_path)
+    [row] = read(tmp_path / "folders/news.html").xpath("//section[.//li/a='Beta']")
+    assert texts(row, "h3") == [heading]
+    assert bool(row.css(".note")) is not bool(lacks)
+    compare = read(tmp_path / "compare/index.html")
+    assert [texts(line, "td")[1] for line in compare.css("tbody tr")[3:5]] == [sign, sign]  # and in the folder above
+    assert ("? May have such a page" in texts(compare, ".legend li")) is not bool(lacks)
+
+
+def test_a_copy_is_not_counted_as_a_page_beneath(tmp_path):
+    directory = small()
+    entry = directory.folders[0].folders[0].entries[0]
+    entry.folded += [Folded(f"{entry.url}-2", "Key dates", "duplicate"), Folded(f"{entry.url}/1", "May", "item")]
+    page = read(publish(directory, tmp_path) / "folders/dates.html")
+    assert texts(page, "summary") == ["1 translation · 1 copy · 1 page beneath"]
+
+
+def test_only_a_folder_with_a_successor_is_said_to_have_moved(tmp_path):
+    former = ["sites/gone-test-12345678.html", "folders/dates.2.html", "folders/dropped.html"]
+    write_site(small(), tmp_path, Options(), former)
+    assert texts(read(tmp_path / "folders/deadlines.html"), "#page h1") == ["This folder has moved"]
+    assert [texts(read(tmp_path / path), "#page h1") for path in former] == [["This page is no longer here"]] * 3
+
+
+def test_each_dimension_has_every_page_once_and_says_that_it_can_be_wrong(site):
+    page = read(site / "browse/index.html")
+    assert texts(page, ".lede")[0].startswith("Every page three times")
+    assert [sum(map(int, texts(column, ".count"))) for column in page.css(".columns section")] == [43] * 3
+    assert all("It can be wrong." in texts(read(file), "#page")[0] for file in site.glob("browse/*.html"))
 
 
 def test_compare_marks_other_hosts_and_says_each_cell_in_words(site):
@@ -108,7 +171,7 @@ def test_a_site_of_many_leads_to_its_own_part_of_compare(large_site):
 def test_the_categories_say_why_their_total_is_not_the_footers(site):
     page = read(site / "browse/index.html")
     assert sum(map(int, texts(page.css(".columns section")[0], ".count"))) == 43
-    assert texts(page, ".note")[0].startswith("That is 43 in all: the 40 pages that were crawled, and 3 filed links")
+    assert texts(page, ".note")[-1].startswith("That is 43 in all: the 40 pages that were crawled, and 3 filed links")
     assert "40 pages" in texts(page, "footer")[0]
 
 

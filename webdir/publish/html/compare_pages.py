@@ -1,6 +1,9 @@
 """The table of folders by sites, after tables III and IV of the directory paper."""
 
 from collections.abc import Sequence
+from typing import Any, get_args
+
+from markupsafe import Markup
 
 from webdir.publish.html.views import Absence, DirectoryView, FolderView, SiteView
 from webdir.publish.html.writer import Pager, Writer, by_count
@@ -12,9 +15,12 @@ _FIRST = "compare/index.html"
 
 
 def write_compare(catalog: DirectoryView, writer: Writer) -> None:
+    macros = writer.theme.macros("compare_cells.html")
     groups = by_count(catalog.sites, SITES_PER_PAGE)
+    group_links = macros.group_links(groups, Pager(_FIRST, joint="-"))
     for number, sites in enumerate(groups, 1):
         folders = catalog.folders if len(groups) == 1 else _folders_of(sites)
+        cells, absences = _cells(folders, sites, macros)
         site_pager = Pager(_FIRST, number, len(groups), joint="-")
         writer.pages(
             "compare.html",
@@ -22,8 +28,9 @@ def write_compare(catalog: DirectoryView, writer: Writer) -> None:
             by_count(folders, FOLDERS_PER_PAGE),
             sites=sites,
             site_pager=site_pager,
-            groups=groups,
-            absences=_absences(folders, sites),
+            group_links=group_links,
+            cells=cells,
+            absences=absences,
             left_out=len(catalog.folders) - len(folders),
         )
 
@@ -33,19 +40,36 @@ def compare_path(site: SiteView) -> str:
     return Pager(_FIRST, joint="-").path_of(site.position // SITES_PER_PAGE + 1)
 
 
-def _absences(folders: list[FolderView], sites: Sequence[SiteView]) -> set[Absence]:
-    """Those that the table shows, and so its legend explains."""
-    found: set[Absence] = set()
+def _cells(
+    folders: list[FolderView], sites: Sequence[SiteView], macros: Any
+) -> tuple[dict[FolderView, Markup], set[Absence]]:
+    """Each folder's cells, and the absences among them, which the legend explains."""
+    empty_cells = {absence: macros.empty(absence) for absence in get_args(Absence)}  # most cells, so rendered once
+    cells = {}
+    absences: set[Absence] = set()
     for folder in folders:
-        found.update(folder.absence_of(site) for site in sites if site not in folder.entries)
-    return found
+        row = []
+        for site in sites:
+            if site in folder.entries:
+                row.append(macros.filled(site, folder.entries[site]))
+                continue
+            absence = folder.absence_of(site)
+            absences.add(absence)
+            if absence == "beneath":
+                row.append(macros.beneath(site, folder.counts[site]))
+            elif absence == "unread":
+                row.append(macros.unread(site, folder.unread[site]))
+            else:
+                row.append(empty_cells[absence])
+        cells[folder] = Markup("".join(row))  # as plain strings, which spares checking each for whether it is escaped
+    return cells, absences
 
 
 def _folders_of(sites: Sequence[SiteView]) -> list[FolderView]:
     """The folders in which these sites have or may have pages, with their ancestors. All would be too many."""
     found: set[FolderView] = set()
     for site in sites:
-        for folder in (*site.folders, *site.unread_folders):
+        for folder in (*site.folders, *site.possible_folders):
             view: FolderView | None = folder
             while view and view not in found:
                 found.add(view)

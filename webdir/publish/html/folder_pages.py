@@ -1,8 +1,10 @@
 """The home page and the folders' pages."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
+from operator import attrgetter
 from typing import get_args
 
 from markupsafe import Markup
@@ -42,6 +44,8 @@ class AbsentSites:
     names: list[Markup]
     count: int
     """Of all of them, named or not."""
+    may_be_missed: bool = False
+    """Whether it is only the method's word, and not the editor's, that they have no such page."""
 
 
 def write_home(catalog: DirectoryView, writer: Writer) -> None:
@@ -55,7 +59,7 @@ def write_home(catalog: DirectoryView, writer: Writer) -> None:
 
 
 def write_folders(catalog: DirectoryView, writer: Writer) -> None:
-    names = {site: writer.rows.site_name(site) for site in catalog.sites}
+    absentees = _Absentees(catalog.sites, writer)
     for folder in catalog.folders:
         site_rows = {site: _site_row(folder, site, writer) for site in folder.entries}
         rows = [("folder", writer.rows.subfolder(child)) for child in folder.children]
@@ -64,7 +68,7 @@ def write_folders(catalog: DirectoryView, writer: Writer) -> None:
         is_whole = len(parts) <= 1 and all(len(own) <= MAX_ROW_ENTRIES for own in folder.entries.values())
         if not is_whole:
             _write_whole_rows(folder, site_rows, writer)
-        absent = _absent_sites(folder, names, writer)
+        absent = absentees.of(folder)
         writer.pages(
             "folder.html",
             folder.path,
@@ -86,7 +90,9 @@ def write_redirects(catalog: DirectoryView, writer: Writer) -> None:
         if old not in folders:
             folder = folders.get(new)
             canonical = folder.path if folder else "index.html"
-            writer.unlisted_page("redirect.html", Pager(folder_path(old)), folder=folder, canonical=canonical)
+            writer.unlisted_page(
+                "redirect.html", Pager(folder_path(old)), folder=folder, canonical=canonical, has_moved=bool(folder)
+            )
 
 
 def _site_row(folder: FolderView, site: SiteView, writer: Writer) -> Markup:
@@ -137,33 +143,43 @@ def _entries_path(folder: FolderView, site: SiteView) -> str:
     return f"{folder.path.removesuffix('.html')}.{site.key}.html"
 
 
-def _absent_sites(folder: FolderView, names: dict[SiteView, Markup], writer: Writer) -> dict[Absence, AbsentSites]:
-    """A folder of only sub-folders says nothing of any site."""
-    if not folder.entries:
-        return {}
-    by_absence: dict[Absence, list[SiteView]] = defaultdict(list)
-    for site in names:
-        if site not in folder.entries:
-            by_absence[folder.absence_of(site)].append(site)
+class _Absentees:
+    """Who is absent from a folder. The work for one folder does not grow with the number of sites."""
 
-    absent = {}
-    room = MAX_NAMED_BYTES
-    for absence in get_args(Absence):
-        sites = by_absence[absence]
-        if absence == "unread":
-            lines = [writer.rows.unread_link(site, folder.unread[site]) for site in sites[:MAX_NAMED_SITES]]
-        else:
-            lines = [names[site] for site in sites] if len(sites) <= MAX_NAMED_SITES else []
-        named = []
-        for line in lines:
-            weight = len(line.encode())
-            if weight > room:
-                break
-            named.append(line)
-            room -= weight
-        if sites:
-            absent[absence] = AbsentSites(named, len(sites))
-    return absent
+    def __init__(self, sites: list[SiteView], writer: Writer) -> None:
+        self._rows = writer.rows
+        self._name = cache(writer.rows.site_name)
+        self._by_own_absence: dict[Absence, list[SiteView]] = defaultdict(list)
+        for site in sites:
+            self._by_own_absence[site.absence].append(site)
+
+    def of(self, folder: FolderView) -> dict[Absence, AbsentSites]:
+        """A folder of only sub-folders says nothing of any site."""
+        if not folder.entries:
+            return {}
+        known = folder.entries.keys() | folder.absences.keys()
+        known_counts = Counter(site.absence for site in known)
+        absent = {}
+        room = MAX_NAMED_BYTES
+        for absence in get_args(Absence):
+            sites = [site for site, reason in folder.absences.items() if reason == absence]
+            other_count = len(self._by_own_absence[absence]) - known_counts[absence]
+            count = len(sites) + other_count
+            if count <= MAX_NAMED_SITES:
+                sites += [site for site in self._by_own_absence[absence] if site not in known]
+            elif absence != "unread":  # a link that may be the page is worth showing, however many there are
+                sites = []
+            names = []
+            for site in sorted(sites, key=attrgetter("position"))[:MAX_NAMED_SITES]:
+                line = self._rows.unread_link(site, folder.unread[site]) if absence == "unread" else self._name(site)
+                weight = len(line.encode())
+                if weight > room:
+                    break
+                names.append(line)
+                room -= weight
+            if count:
+                absent[absence] = AbsentSites(names, count, may_be_missed=absence == "none_found" and other_count > 0)
+        return absent
 
 
 def _names_and_rest(sites: AbsentSites | None) -> tuple[list[Markup], int]:

@@ -45,7 +45,7 @@ def write_forwards(catalog: DirectoryView, writer: Writer, former: Iterable[str]
             if not destination and nearest in present:
                 destination = _Destination(nearest, writer.title)
         canonical = destination.path if destination else "index.html"
-        writer.unlisted_page("redirect.html", Pager(path), folder=destination, canonical=canonical)
+        writer.unlisted_page("redirect.html", Pager(path), folder=destination, canonical=canonical, has_moved=False)
 
 
 def _first_page(path: str) -> str:

@@ -16,8 +16,8 @@ from webdir.helpers.trees import preorder
 Kinds = tuple[str, ...]
 """A page's main category in each dimension, with "" where it has none."""
 
-Absence = Literal["beneath", "unread", "not_crawled", "needs_scripts", "not_reached", "none_found"]
-"""Why a site has no entry in a folder. Only `none_found` says that the site was read and has no such page."""
+Absence = Literal["beneath", "unread", "uncertain", "not_crawled", "needs_scripts", "not_reached", "none_found"]
+"""Why a site has no entry in a folder. Only `none_found` says that the site was read and that no page came close."""
 
 _DEVICE_NAME = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
@@ -30,8 +30,8 @@ class SiteView:
     pages: dict[str, "PageView"] = field(default_factory=dict)
     """By URL: its crawled pages, then the documents, sections and outside pages that were filed for it."""
     folders: list["FolderView"] = field(default_factory=list)
-    unread_folders: list["FolderView"] = field(default_factory=list)
-    """Those for which it has a menu link that could not be read."""
+    possible_folders: list["FolderView"] = field(default_factory=list)
+    """Those for which it has a page that came close, or a menu link that could not be read."""
 
     @property
     def name(self) -> str:
@@ -85,6 +85,8 @@ class FolderView:
     site_count: int = 0
     folder_count: int = 1
     unread: dict[SiteView, UnreadLink] = field(default_factory=dict)
+    absences: dict[SiteView, Absence] = field(default_factory=dict)
+    """Only of the sites about which something is known for this folder. The others have their own `absence`."""
 
     @property
     def name(self) -> str:
@@ -101,11 +103,7 @@ class FolderView:
 
     def absence_of(self, site: SiteView) -> Absence:
         """For a site that has no entry in the folder itself."""
-        if site in self.counts:
-            return "beneath"
-        if self.folder.id in site.listed.lacks:
-            return "none_found"
-        return "unread" if site in self.unread else site.absence
+        return self.absences.get(site) or site.absence
 
     def ancestors(self) -> list["FolderView"]:
         """Outermost first."""
@@ -127,7 +125,7 @@ class DirectoryView:
         self.redirects = directory.redirects
         self._add_folders(directory.folders)
         self._count()
-        self._add_unread_links()
+        self._add_absences()
         self.pages = [page for site in self.sites for page in site.pages.values()]
         self.kinds = sorted({page.kinds for page in self.pages})
         self.page_count = sum(site.pages for site in ordered)
@@ -163,16 +161,39 @@ class DirectoryView:
             view.page_count = sum(view.counts.values())
             view.site_count = len(view.counts)
 
-    def _add_unread_links(self) -> None:
-        """A link that may belong in a sub-folder leaves the answer open for the folders above it too."""
+    def _add_absences(self) -> None:
+        """The first reason that applies is kept."""
+        sites = {site.listed.id: site for site in self.sites}
         folders = {view.folder.id: view for view in self.folders}
+        for view in self.folders:
+            view.absences = {site: "beneath" for site in view.counts if site not in view.entries}
         for site in self.sites:
+            for folder_id in folders.keys() & site.listed.lacks:
+                _add_absence(site, folders[folder_id], "none_found")
             for folder_id, link in site.listed.unread.items():
-                folder = folders[folder_id]
-                folder.unread[site] = link
-                site.unread_folders.append(folder)
-                for above in folder.ancestors():
-                    above.unread.setdefault(site, link)
+                for view in _leave_open(site, folders[folder_id], "unread"):
+                    view.unread.setdefault(site, link)
+                folders[folder_id].unread[site] = link
+        for view in self.folders:
+            for candidate in view.folder.candidates:
+                if candidate.site in sites:
+                    _leave_open(sites[candidate.site], view, "uncertain")
+
+
+def _add_absence(site: SiteView, folder: FolderView, absence: Absence) -> None:
+    if site not in folder.entries:
+        folder.absences.setdefault(site, absence)
+
+
+def _leave_open(site: SiteView, folder: FolderView, absence: Absence) -> list[FolderView]:
+    """A page that may belong in a folder leaves the answer open for the folders above it too. Returns all of them."""
+    if site in folder.counts or folder.folder.id in site.listed.lacks:
+        return []
+    site.possible_folders.append(folder)
+    trail = [*folder.ancestors(), folder]
+    for view in trail:
+        _add_absence(site, view, absence)
+    return trail
 
 
 def _site_view(site: ListedSite, position: int) -> SiteView:
