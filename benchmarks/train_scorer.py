@@ -72,7 +72,7 @@ def cases_of(group: str, sites: list[SiteSections], embed: Embeddings) -> Iterat
     default = case("default", 1, sites, Vocabulary())
     yield default
     yield case("embeddings", 1, sites, Vocabulary(), embed)
-    own_kinds = {kind for reader in default.comparison.readers.values() for kind in reader.kinds}
+    own_kinds = {kind for kinds in default.comparison.kinds.own.values() for kind in kinds}
     yield case("own kind unknown", 0.7, sites, Vocabulary(without_kinds=own_kinds))
     yield case("own kind unknown, embeddings", 0.7, sites, Vocabulary(without_kinds=own_kinds), embed)
     yield case("no vocabulary", 0.7, sites, Vocabulary(shipped=False))

@@ -24,7 +24,7 @@ class Terms(NamedTuple):
     """The words by how likely each is what the label is about: "history" in "Brief History of the Lab"."""
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 14)
 def terms(label: str, language: str) -> Terms:
     """`language` is that of the label's site."""
     grammar, plain = grammar_of(language), tidy(label)
@@ -70,8 +70,10 @@ def _parts(word: str, known: Collection[str]) -> tuple[str, ...]:
     return next((word[:end] for end in (cut, cut - 1, cut - 2) if word[:end] in known), word[:cut]), word[cut:]
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 14)
 def sources(label: str) -> tuple[str, ...]:
     """The terms from which the label's loan words come."""
+    if label.isascii():
+        return ()
     loans = (morpheme.source for morpheme in morphemes(label) if morpheme.source)
     return tuple(word for source in loans for word in terms(source, "en").words)

@@ -1,6 +1,6 @@
 """All that is known of a group's sections before any is filed, as arrays with a row for each section."""
 
-from collections import defaultdict
+from array import array
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
@@ -10,9 +10,9 @@ from scipy import sparse
 from webdir.analysis.sections.section import Section, SiteSections
 from webdir.directory.purpose import vectors
 from webdir.directory.purpose.kinds import site_kinds
-from webdir.directory.purpose.phrasebook import Phrasebook
+from webdir.directory.purpose.phrasebook import has_japanese, phrasebook_for
 from webdir.directory.purpose.reading import CueFinder, Reading, SiteReader
-from webdir.directory.purpose.vectors import Embed, Floats
+from webdir.directory.purpose.vectors import BLOCK, Bags, Embed, Floats
 from webdir.directory.purpose.vocabulary import Purpose, Vocabulary
 
 HINTS = {"named_on_other_kind": 0.7, "names_narrower": 0.7, "spelled_like": 0.6, "meant_like": 0.8}
@@ -31,36 +31,52 @@ class Comparison:
         """The rows of each site."""
 
         languages = sorted({site.language for site in sites})
-        phrasebooks = {own: Phrasebook(vocabulary.for_languages({own, language}), own) for own in languages}
+        phrasebooks = {}
+        for code in languages:
+            said_in = [label.text for section in self.sections if section.language == code for label in section.labels]
+            phrasebooks[code] = phrasebook_for(vocabulary, code, language, any(map(has_japanese, said_in)))
         embed = vectors.centred(embed, Vocabulary().english_names()) if embed else None
         self.meanings = vectors.meanings(sites, embed) if embed else np.zeros((len(self.sections), 0), np.float32)
         in_english = self._nearest_names(vocabulary, embed) if embed else {}
         kinds = site_kinds(sites, phrasebooks, in_english)
         known = vocabulary.for_languages(languages).purposes(kinds.usual)
         self.familiarity = max(kinds.usual.values(), default=0)
-        self.readers: dict[str, SiteReader] = {}
-        cue_finder = CueFinder(known.values())
-        for site in sites:
-            phrasebook, own = phrasebooks[site.language], kinds.own[site.id]
-            self.readers[site.id] = SiteReader(phrasebook, site.own_words, own, kinds.coverage, known, cue_finder)
+        self.kinds = kinds
         meant = set(in_english.values())
         self.purposes = [one for one in known.values() if one.is_expected or one.names.get("en") in meant]
         """Those that such sites have, and any other that a label points to. They are the first topics."""
-        self.said = self._read()
+        self.readings: list[dict[str, Reading]] = []
+        """For each section, those that can be given as evidence."""
+
+        # One pass, so that each label is split into words once.
+        labels, addresses, texts = Bags(), Bags(), Bags()
+        cue_finder, said = CueFinder(known.values()), _Said(self.purposes)
+        for site in sites:
+            phrasebook, own = phrasebooks[site.language], kinds.own[site.id]
+            reader = SiteReader(phrasebook, site.own_words, own, kinds.coverage, known, cue_finder)
+            for section in site.sections:
+                readings = reader.read(section)
+                said.add(section, readings, known)
+                self.readings.append({key: one for key, one in readings.items() if one.is_evidence()})
+                weighted = [(label.text, label.weight) for label in section.labels]
+                labels.add(vectors.label_bag(weighted, site.language, site.own_words))
+                addresses.add(vectors.address_bag(section, site.own_words))
+                texts.add(vectors.text_bag(section))
+        self.said = said.matrices(self.sections[0])
         """For each of the vocabulary's features, a column for each purpose."""
 
-        # Purposes are put in the same spaces as the sections, by their phrases.
-        owned = [(section, site.own_words) for site in sites for section in site.sections]
+        # Purposes are put in the same spaces as the sections, by their phrases, in the rows after theirs.
         phrases = [purpose.plain_phrases() if purpose.is_expected else [] for purpose in self.purposes]
-        spellings = [vectors.spelling_bag(text, language) for own in phrases for text in own]
-        wordings = [
-            vectors.word_bag(" ".join([*own, *one.cues])) for own, one in zip(phrases, self.purposes, strict=True)
-        ]
-        self.labels, spelled = vectors.tf_idf((vectors.label_bag(*one) for one in owned), spellings)
-        self.addresses, _ = vectors.tf_idf(vectors.address_bag(*one) for one in owned)
-        self.texts, worded = vectors.tf_idf(map(vectors.text_bag, self.sections), wordings)
-        self.worded = worded.T.tocsr()
-        self.said["spelled_like"] = _nearest(self.labels, spelled, phrases)
+        for purpose, plain in zip(self.purposes, phrases, strict=True):
+            texts.add(vectors.word_bag(" ".join([*plain, *purpose.cues])))
+            for text in plain:
+                labels.add(vectors.label_bag([(text, 1)], language))
+        self.labels, self.addresses = vectors.tf_idf(labels.spelled()), vectors.tf_idf(addresses.spelled())
+        self.texts = texts.matrix()
+        self.texts.data **= 0.5
+        count = len(self.sections)
+        self.worded = vectors.tf_idf(self.texts)[count:].T.tocsr()
+        self.said["spelled_like"] = _nearest(self.labels, self.labels[count:], phrases)[:count]
         self.said["meant_like"] = sparse.csr_array(self.said["named"].shape, dtype=np.float32)
         if embed:
             english = [_to_embed(purpose) for purpose in self.purposes]
@@ -84,23 +100,29 @@ class Comparison:
                 nearest[section] = names[likeness.argmax()]
         return nearest
 
-    def _read(self) -> dict[str, sparse.csr_array]:
-        column_of = {purpose.key: column for column, purpose in enumerate(self.purposes)}
-        rows, columns, values = [], [], defaultdict(list)
-        for row, section in enumerate(self.sections):
-            reader = self.readers[section.site]
-            for key, reading in reader.read(section).items():
-                if key not in column_of:
-                    column_of[key] = len(self.purposes)
-                    self.purposes.append(reader.purposes[key])
-                rows.append(row)
-                columns.append(column_of[key])
-                for name, value in reading.features(section).items():
-                    values[name].append(value)
-        shape = len(self.sections), len(self.purposes)
+
+class _Said:
+    """Gathers the readings' features. A purpose that is not among `purposes` is added to them."""
+
+    def __init__(self, purposes: list[Purpose]) -> None:
+        self._purposes, self._column_of = purposes, {purpose.key: column for column, purpose in enumerate(purposes)}
+        self._starts, self._columns, self._values = array("i", [0]), array("i"), array("f")
+
+    def add(self, section: Section, readings: dict[str, Reading], known: dict[str, Purpose]) -> None:
+        for key, reading in readings.items():
+            if key not in self._column_of:
+                self._column_of[key] = len(self._purposes)
+                self._purposes.append(known[key])
+            self._columns.append(self._column_of[key])
+            self._values.extend(reading.features(section).values())
+        self._starts.append(len(self._columns))
+
+    def matrices(self, section: Section) -> dict[str, sparse.csr_array]:
+        names, shape = Reading().features(section), (len(self._starts) - 1, len(self._purposes))
+        values = np.asarray(self._values).reshape(-1, len(names))
         return {
-            name: sparse.csr_array((values[name], (rows, columns)), shape, np.float32)
-            for name in Reading().features(self.sections[0])
+            name: sparse.csr_array((own, self._columns, self._starts), shape, copy=True)
+            for name, own in zip(names, values.T, strict=True)
         }
 
 
@@ -118,8 +140,9 @@ def _nearest(
     """Each section's likeness to the nearest phrase of each purpose, where that is not far behind its best."""
     sizes = np.array([len(own) for own in phrases], int)
     blocks = []
-    for first in range(0, sections.shape[0], 2000):
-        likeness = sparse.csr_array(sections[first : first + 2000] @ vectors_of_phrases.T).toarray()
+    for first in range(0, sections.shape[0], BLOCK):
+        likeness = sections[first : first + BLOCK] @ vectors_of_phrases.T
+        likeness = likeness.toarray() if isinstance(likeness, sparse.sparray) else likeness
         nearest = vectors.by_group(np.maximum, likeness, sizes)
         nearest[nearest < np.maximum(0.2, nearest.max(axis=1, keepdims=True, initial=0) - 0.25)] = 0
         blocks.append(sparse.csr_array(nearest))

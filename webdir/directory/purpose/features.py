@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from webdir.analysis.sections.section import Section
 from webdir.directory.purpose.comparison import Comparison
@@ -116,21 +117,29 @@ def _of_section(section: Section) -> dict[str, float]:
 
 def _said(comparison: Comparison, rows: slice, topic_count: int) -> Grids:
     # Discovered topics get columns of zeros. So does one more, which stands for "no parent".
-    padding = (0, 0), (0, topic_count + 1 - len(comparison.purposes))
-    grids = {name: np.pad(said[rows].toarray(), padding) for name, said in comparison.said.items()}
-    grids["worded_like"] = np.pad((comparison.texts[rows] @ comparison.worded).toarray(), padding)
+    grids = {}
+    for name, said in comparison.said.items():
+        grids[name] = _widened(said[rows], topic_count + 1)
+    grids["worded_like"] = _widened(comparison.texts[rows] @ comparison.worded, topic_count + 1)
     column_of = {purpose.key: column for column, purpose in enumerate(comparison.purposes)}
     parents = np.full(topic_count + 1, topic_count)
     parents[: len(column_of)] = [column_of.get(purpose.parent, topic_count) for purpose in comparison.purposes]
 
     grids["names_broader"] = grids["named"][:, parents]
     grids["names_part"] = np.zeros_like(grids["named"])
-    np.maximum.at(grids["names_part"].T, parents, grids["named"].T)
+    naming, named = np.nonzero(grids["named"])
+    np.maximum.at(grids["names_part"], (naming, parents[named]), grids["named"][naming, named])
     grids["listed_by_broader"] = np.minimum(_listings(comparison.sections[rows]) @ grids["names_broader"], 1)
     return {name: grid[:, :-1] for name, grid in grids.items()}
 
 
-def _listings(sections: list[Section]) -> Floats:
+def _widened(matrix: sparse.csr_array, width: int) -> Floats:
+    matrix.resize(matrix.shape[0], width)
+    grid: Floats = matrix.toarray()
+    return grid
+
+
+def _listings(sections: list[Section]) -> sparse.csr_array:
     """How early the text of each column's page links to each row's: 1 for its first link, and 0 for none."""
     row_of = {section.url: row for row, section in enumerate(sections)}
     listings = np.zeros((len(sections), len(sections)), np.float32)
@@ -138,7 +147,7 @@ def _listings(sections: list[Section]) -> Floats:
         for place, url in enumerate(section.content.listed if section.content else (), start=1):
             if url in row_of:
                 listings[row_of[url], column] = place**-0.5
-    return listings
+    return sparse.csr_array(listings)
 
 
 def _likeness(comparison: Comparison, standing: Standing, site: int, prominence: Floats, as_rival: Floats) -> Grids:

@@ -9,6 +9,7 @@ from webdir.directory.evidence import Evidence, Reason, position_of
 from webdir.directory.purpose.comparison import Comparison
 from webdir.directory.purpose.features import candidates
 from webdir.directory.purpose.proposals import first_guess
+from webdir.directory.purpose.reading import Reading
 from webdir.directory.purpose.scorer import Scorer
 from webdir.directory.purpose.standing import Scores, Standing
 from webdir.directory.purpose.topic import Placement, Topic
@@ -29,13 +30,13 @@ def file_sections(comparison: Comparison, scorer: Scorer) -> list[Topic]:
         earlier = times_answered[number, section.site]
         is_filed = times_filed[row] < 2 and chance >= (FILED_AGAIN if times_filed[row] else FILED)
         if is_filed:
-            placement = _placement(comparison, section, topic, chance)
+            placement = _placement(section, comparison.readings[row], topic, chance)
             if chance < FILED_AGAIN and not earlier:
                 placement.evidence.append(Evidence(Reason.NO_LIKELIER_PAGE))
             topic.members.append(placement)
             times_filed[row] += 1
         elif not earlier:
-            topic.near_misses.append(_placement(comparison, section, topic, chance))
+            topic.near_misses.append(_placement(section, comparison.readings[row], topic, chance))
         times_answered[number, section.site] += bool(section.url)
     return [topic for _, topic in sorted(topics.items())]
 
@@ -56,8 +57,7 @@ def _scores(comparison: Comparison, scorer: Scorer) -> Scores:
     return Scores(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _placement(comparison: Comparison, section: Section, topic: Topic, chance: float) -> Placement:
-    readings = comparison.readers[section.site].read(section) if topic.purpose else {}
+def _placement(section: Section, readings: dict[str, Reading], topic: Topic, chance: float) -> Placement:
     reading = readings.get(topic.purpose.key) if topic.purpose else None
     evidence = reading.evidence() if reading else []
     if not reading or max(reading.strength, reading.narrower) < 0.5:

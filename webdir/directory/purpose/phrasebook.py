@@ -1,6 +1,7 @@
 """Which purposes a label names, and how surely."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from copy import copy
@@ -11,6 +12,7 @@ from typing import NamedTuple
 from webdir.directory.purpose.vocabulary import EVERY_SITE, Vocabulary
 from webdir.text.label_terms import Terms, split_compounds, terms
 from webdir.text.phrases import bare, language_file
+from webdir.text.words import JAPANESE
 
 VAGUE = 0.7
 """The weight of a phrase that ends in `?`: sites use it for other things too."""
@@ -25,6 +27,9 @@ INFLECTED = 0.94
 GENERAL = 0.95
 """For a phrase of every site, so that the sense that the words have on this kind of site comes first."""
 MAX_WORDS = 9
+_NO_WORDS: frozenset[str] = frozenset()
+
+has_japanese = re.compile(f"[{JAPANESE}\uff66-\uff9f]").search
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -47,8 +52,8 @@ class Match(NamedTuple):
 
 
 class Phrasebook:
-    def __init__(self, vocabulary: Vocabulary, language: str) -> None:
-        """For the labels of sites in this language."""
+    def __init__(self, vocabulary: Vocabulary, language: str, *, with_japanese: bool = True) -> None:
+        """For the labels of sites in this language. Splitting the Japanese phrases takes as long as all the rest."""
         self._language = language
         self._kinds = {EVERY_SITE, *(statement.kind for statement in vocabulary.statements)}
         phrases = [
@@ -56,10 +61,11 @@ class Phrasebook:
             for statement in vocabulary.statements
             for texts in (statement.names.values(), *statement.synonyms.values())
             for text in texts
+            if with_japanese or not has_japanese(text)
         ]
         frequency = Counter(word for phrase in phrases for word in phrase.words)
         self._compounds_end_in = set(frequency) if language_file(language).get("has_compounds") else set()
-        self._matches = lru_cache(maxsize=1 << 16)(Phrasebook._find)
+        self._matches = lru_cache(maxsize=1 << 14)(Phrasebook._find)
         self._narrower: dict[frozenset[str], Phrasebook] = {}
         self._by_letters: dict[str, list[Phrase]] = defaultdict(list)
         self._by_rarest_word: dict[str, list[Phrase]] = defaultdict(list)
@@ -80,14 +86,15 @@ class Phrasebook:
     def matches(self, label: str, own_words: frozenset[str] = frozenset()) -> list[Match]:
         """The longest phrases in the label. `own_words` are those of the site's name."""
         # Sites share most of their labels, so the answer is kept under all that it depends on.
-        own_words = own_words.intersection(terms(label, self._language).words)
-        return self._matches(self, label, own_words)
+        return self._matches(self, label, own_words.intersection(terms(label, self._language).words) or _NO_WORDS)
 
     def _find(self, label: str, own_words: frozenset[str]) -> list[Match]:
         label_terms = split_compounds(terms(label, self._language), self._compounds_end_in)
         within = self._within(label_terms.words) if len(label_terms.words) <= MAX_WORDS else []
         # By its letters too, for a URL's `callforpapers`.
         spelled_so = self._spelled(label)
+        if not within and not spelled_so:
+            return []
         whole = [Match(phrase, 1) for phrase in spelled_so if phrase not in within]
         if whole and not any(len(phrase.words) == len(label_terms.words) for phrase in within):
             return whole
@@ -123,6 +130,12 @@ class Phrasebook:
 
     def _spelled(self, text: str) -> list[Phrase]:
         return [phrase for phrase in self._by_letters.get(bare(text), ()) if phrase.kind in self._kinds]
+
+
+@lru_cache(maxsize=4)
+def phrasebook_for(vocabulary: Vocabulary, language: str, main_language: str, with_japanese: bool) -> Phrasebook:
+    """Kept, since a build that reports changes files each changed site's earlier pages too."""
+    return Phrasebook(vocabulary.for_languages({language, main_language}), language, with_japanese=with_japanese)
 
 
 def _phrase(text: str, language: str, purpose: str, kind: str) -> Phrase:

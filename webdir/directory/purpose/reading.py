@@ -31,6 +31,9 @@ class Reading:
     def strength(self) -> float:
         return max((match.strength * label.weight for label, match in self.matches), default=0)
 
+    def is_evidence(self) -> bool:
+        return bool(self.matches or self.narrower or self.subheading or len(self.cues) > 1)
+
     def is_named_by(self, text: str) -> bool:
         return any(label.text == text and match.strength > 0.5 for label, match in self.matches)
 
@@ -40,15 +43,18 @@ class Reading:
 
     def features(self, section: Section) -> dict[str, float]:
         """By their names in `Features`."""
-        first = [match.strength for label, match in self.matches if label is section.labels[0]]
-        by_url = [match.strength for label, match in self.matches if label.source is LabelSource.URL]
+        first = by_url = explained = 0.0
+        for label, match in self.matches:
+            first = max(first, match.strength * (label is section.labels[0]))
+            by_url = max(by_url, match.strength * (label.source is LabelSource.URL))
+            explained = max(explained, match.fit)
         return {
             "named": self.strength,
-            "named_first": max(first, default=0),
-            "named_by_url": max(by_url, default=0),
+            "named_first": first,
+            "named_by_url": by_url,
             "labels_agreeing": len(self.matches) / max(len(section.labels), 1),
             "named_jointly": any(match.is_one_of_several for _, match in self.matches),
-            "label_explained": max((match.fit for _, match in self.matches), default=0),
+            "label_explained": explained,
             "named_on_other_kind": self.on_other_kind,
             "names_narrower": self.narrower,
             "cues": len(self.cues),
@@ -131,7 +137,8 @@ class SiteReader:
         longer = phrasebook.matches_under(label.text, above[-1]) if above else []
         for whole in longer:
             matches = [match for match in matches if not match.phrase.words < whole.phrase.words]
-        return strongest([match for match in matches + longer if match.phrase.purpose in self.purposes], self.kinds)
+        known = [match for match in matches + longer if match.phrase.purpose in self.purposes]
+        return strongest(known, self.kinds) if known else {}
 
     def _broader(self, key: str) -> list[str]:
         found: list[str] = []

@@ -24,12 +24,15 @@ class Scorer:
         """For each pair, the probability that an editor would file the section under the topic."""
         # Rounded, so that the last bit of a sum, which differs between machines, decides no split.
         values = np.stack([getattr(features, name) for name in self._names], axis=1, dtype=np.float32).round(4)
-        trees, splits = np.arange(len(self._leaves)), self._features.shape[1]
-        nodes = np.zeros((len(values), len(trees)), int)
+        trees, splits = self._features.shape
+        first_value, first_split = np.arange(len(values))[:, None] * len(self._names), np.arange(trees) * splits
+        nodes = np.zeros((len(values), trees), int)
         for _ in range(splits.bit_length()):
-            asked = np.take_along_axis(values, self._features[trees, nodes], axis=1)
-            nodes = 2 * nodes + 1 + (asked > self._thresholds[trees, nodes])
-        chances: Floats = expit(self._bias + self._leaves[trees, nodes - splits].sum(axis=1)).astype(np.float32)
+            # `take` with flat indices is several times as fast as indexing by row and column.
+            asked = first_split + nodes
+            nodes += nodes + 1 + (values.take(first_value + self._features.take(asked)) > self._thresholds.take(asked))
+        leaves = self._leaves.take(np.arange(trees) * (splits + 1) + nodes - splits)
+        chances: Floats = expit(self._bias + leaves.sum(axis=1)).astype(np.float32)
         return chances
 
 

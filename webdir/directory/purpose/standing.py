@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from webdir.analysis.sections.section import Section
 from webdir.directory.purpose.comparison import Comparison
@@ -51,6 +52,7 @@ class Standing:
 
         exemplars = [rows[:EXEMPLARS] for rows in exemplars]
         self._sizes = np.array([len(rows) for rows in exemplars], int)
+        self._starts = np.concatenate([[0], np.cumsum(self._sizes)])
         self.rows = np.array([row for rows in exemplars for row in rows], int)
         """The sections that stand for the topics, topic by topic."""
         self.topics = np.repeat(np.arange(topic_count), self._sizes)
@@ -74,8 +76,9 @@ class Standing:
         return by_group(np.maximum, grid * np.sqrt(weights), self._sizes)
 
     def mean(self, grid: Floats | NDArray[np.bool], weights: Floats) -> Floats:
-        total = by_group(np.add, weights[None], self._sizes)
-        return by_group(np.add, grid * weights, self._sizes) / (total + np.float32(0.1))
+        by_topic = sparse.csr_array((weights, np.arange(len(weights)), self._starts), (self.topic_count, len(weights)))
+        means: Floats = (by_topic @ grid.T).T / (by_topic.sum(axis=1) + np.float32(0.1))
+        return means
 
 
 def _cohesion(comparison: Comparison, rows: list[int]) -> float:

@@ -4,15 +4,14 @@ import re
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
-from itertools import chain
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from webdir.analysis.sections.section import LabelSource, Section, SiteSections
-from webdir.directory.purpose.linkage import Numbers, unit_rows
+from webdir.directory.purpose.linkage import Numbers
 from webdir.text.label_terms import sources, terms
 from webdir.text.words import JAPANESE
 
@@ -20,10 +19,13 @@ MINOR_WORD = 0.25
 """What a filler or a word of the site's own name counts, against 1 for any other word."""
 BODY_LENGTH = 500
 EMBEDDED_SECTIONS = 40
+BLOCK = 2000
+"""How many rows are worked on at once."""
 
 _JAPANESE = re.compile(f"[{JAPANESE}]")
-# Pairs of Japanese characters, and the first five letters of other words: sponsor, sponsorship, sponsoring.
-_BODY_TERM = re.compile(rf"(?=([{JAPANESE}]{{2}}))|\b([^\W\d_{JAPANESE}]{{3,5}})")
+_JAPANESE_PAIR = re.compile(rf"(?=([{JAPANESE}]{{2}}))")
+_STEM = re.compile(rf"\b[^\W\d_{JAPANESE}]{{3,5}}")
+_ASCII_STEM = re.compile(r"\b[a-z]{3,5}", re.ASCII)  # twice as fast
 
 Floats = NDArray[np.float32]
 Bag = Mapping[str, float]
@@ -31,67 +33,81 @@ Embed = Callable[[Sequence[str]], Floats]
 """Gives each text a row of length 1, such that texts of like meaning lie close together."""
 
 
-@lru_cache(maxsize=1 << 14)
-def spelling_bag(text: str, language: str, own_words: frozenset[str] = frozenset()) -> Bag:
-    """The words of a label, and their character n-grams."""
-    bag: dict[str, float] = defaultdict(float)
-    words, minor, _, _ = terms(text, language)
-    for word in (*words, *sources(text)):
-        weight = MINOR_WORD if len(words) > 1 and (word in minor or word in own_words) else 1
-        grams = _grams(word)
-        for gram in grams:
-            bag[gram] += weight / (len(grams) * len(words or word)) ** 0.5
-    return bag
+class Bags:
+    """Gathers the rows of a matrix that has a column for each term."""
+
+    def __init__(self, bags: Iterable[Bag] = ()) -> None:
+        self._columns: dict[str, int] = defaultdict(count().__next__)
+        self._indices, self._values, self._starts = array("i"), array("f"), array("i", [0])
+        for bag in bags:
+            self.add(bag)
+
+    def add(self, bag: Bag) -> None:
+        self._indices.extend(map(self._columns.__getitem__, bag))
+        self._values.extend(bag.values())
+        self._starts.append(len(self._indices))
+
+    def matrix(self) -> sparse.csr_array:
+        parts = np.asarray(self._values), np.asarray(self._indices), np.asarray(self._starts)
+        return sparse.csr_array(parts, (len(self._starts) - 1, len(self._columns)))
+
+    def spelled(self) -> sparse.csr_array:
+        """With each word spread over its character n-grams."""
+        return self.matrix() @ Bags(map(_gram_bag, self._columns)).matrix()
 
 
-@lru_cache(maxsize=1 << 16)
-def _grams(word: str) -> tuple[str, ...]:
+def _gram_bag(word: str) -> Bag:
     if _JAPANESE.match(word):
-        return word + " ", *(word[start : start + 2] for start in range(len(word) - 1))
-    padded = f" {word} "
-    return padded, *(padded[start : start + 4] for start in range(len(padded) - 3))
+        grams = [f"{word} ", *(word[start : start + 2] for start in range(len(word) - 1))]
+    else:
+        grams = [f" {word} ", *(f" {word} "[start : start + 4] for start in range(len(word) - 1))]
+    return {gram: times / len(grams) ** 0.5 for gram, times in Counter(grams).items()}
 
 
-def label_bag(section: Section, own_words: frozenset[str]) -> Bag:
+def label_bag(labels: Iterable[tuple[str, float]], language: str, own_words: frozenset[str] = frozenset()) -> Bag:
+    """The words of texts that each come with a weight."""
     bag: dict[str, float] = defaultdict(float)
-    for label in section.labels:
-        for gram, weight in spelling_bag(label.text, section.language, own_words).items():
-            bag[gram] += weight * label.weight
+    for text, trust in labels:
+        words, minor, _, _ = terms(text, language)
+        for word in (*words, *sources(text)):
+            weight = MINOR_WORD if len(words) > 1 and (word in minor or word in own_words) else 1
+            bag[word] += trust * weight / len(words or word) ** 0.5
     return bag
 
 
 def address_bag(section: Section, own_words: frozenset[str]) -> Bag:
     """The URL stands apart from the labels, since it is often in English where they are not."""
     texts = [label.text for label in section.labels if label.source in (LabelSource.URL, LabelSource.TRANSLATED_TITLE)]
-    return spelling_bag(" ".join(texts), "en", own_words)
+    return label_bag([(" ".join(texts), 1)], "en", own_words)
 
 
 def text_bag(section: Section) -> Bag:
     if not section.content:
         return {}
-    text = " ".join([*section.content.headings[:8], section.content.text[:BODY_LENGTH]])
+    bag = word_bag(" ".join([*section.content.headings[:8], section.content.text[:BODY_LENGTH]]))
     # A list of documents is like another list of documents, whatever their titles.
-    return word_bag(text, [f"<{kind}>" for kind in section.content.link_kinds])
+    bag.update(f"<{kind}>" for kind in section.content.link_kinds)
+    return bag
 
 
-def word_bag(text: str, further: Iterable[str] = ()) -> Bag:
-    found = [pair or stem for pair, stem in _BODY_TERM.findall(text.lower())]
-    return {term: count**0.5 for term, count in Counter([*found, *further]).items()}
+def word_bag(text: str) -> Counter[str]:
+    """Pairs of Japanese characters, and the first five letters of other words: sponsor, sponsorship, sponsoring."""
+    if text.isascii():
+        return Counter(_ASCII_STEM.findall(text.lower()))
+    return Counter(_JAPANESE_PAIR.findall(text) + _STEM.findall(text.lower()))
 
 
-def tf_idf(bags: Iterable[Bag], further: Sequence[Bag] = ()) -> tuple[sparse.csr_array, sparse.csr_array]:
-    """A row of length 1 for each bag and for each further one, in one space, in which rare terms weigh more."""
-    columns: dict[str, int] = {}
-    indices, values, starts = array("i"), array("f"), [0]
-    for bag in chain(further, bags):
-        indices.extend([columns.setdefault(term, len(columns)) for term in bag])
-        values.extend(bag.values())
-        starts.append(len(indices))
-    count, used = len(starts) - 1, np.asarray(indices)
-    rarity = np.log(1 + count / np.maximum(np.bincount(used), max(2, count / 100)))
-    weighted = sparse.csr_array((values * rarity[used], used, starts), (count, len(columns)))
-    rows = unit_rows(weighted).astype(np.float32)
-    return rows[len(further) :], rows[: len(further)]
+def tf_idf(matrix: sparse.csr_array) -> sparse.csr_array:
+    """Makes rare terms weigh more, and gives each row the length 1. In place and in blocks, since it is large."""
+    height, width = matrix.shape
+    blocks = [matrix.indptr[first : first + BLOCK + 1] for first in range(0, height, BLOCK)]
+    users = sum(np.bincount(matrix.indices[starts[0] : starts[-1]], minlength=width) for starts in blocks)
+    rarity = np.log(1 + height / np.maximum(users, max(2, height / 100)))
+    for starts in blocks:
+        cells, sizes = slice(starts[0], starts[-1]), np.diff(starts)
+        weighted = matrix.data[cells] * rarity[matrix.indices[cells]]
+        matrix.data[cells] = weighted / np.repeat(np.sqrt(by_group(np.add, weighted[None] ** 2, sizes)[0]), sizes)
+    return matrix
 
 
 def meanings(sites: Sequence[SiteSections], embed: Embed) -> Floats:
