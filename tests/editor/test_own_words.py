@@ -1,9 +1,12 @@
 """The rules by which an editor adds to a draft: notes, links, and what is said of a site and of the directory."""
 
+import pickle
+
 import pytest
 
 from tests.support import html
 from webdir.directory.curation.file_format import lines
+from webdir.directory.curation.page_rules import Exclusions
 
 A = {"faq": "FAQ", "venue": "Venue"}
 B = {"faq": "FAQ", "stay": "Venue??", "secret": html("Secret", head='<meta name="robots" content="noindex">')}
@@ -80,3 +83,11 @@ def test_a_sites_description_and_sphere(desk, typed, sphere):
 def test_the_home_pages_text_keeps_its_paragraphs(desk):
     desk.build('[home]\ntext = """\nOne line\nruns on.\n \n\nAnother.\n"""')
     assert desk.published()["introduction"] == "One line runs on.\n\nAnother."
+
+
+def test_the_exclusions_can_be_sent_to_another_process():
+    sites = {"x.test/a": {"": True, "b": False}, "x.test/b#:~:text=Fees": {"": False, "b": True}}
+    is_excluded = pickle.loads(pickle.dumps(Exclusions(sites)))
+    asked = ["http://x.test/a/", "http://x.test/a#top", "http://x.test/b", "http://x.test/b#:~:text=Fees,-are"]
+    assert [is_excluded(url, "a") for url in asked] == [True, True, False, False]
+    assert [is_excluded(url, "b") for url in asked] == [False, False, False, True]

@@ -1,11 +1,14 @@
 """Choosing a site's page for a folder, and reading a page without leaving the screen."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from urllib.parse import unquote
 
 from webdir.analysis.listing import site_pages
 from webdir.analysis.page_reader import PageReader
 from webdir.analysis.summary import SiteSummary
+from webdir.directory.curation.targets import RuleTargets
 from webdir.directory.model import Entry, Folder
 from webdir.directory.snippets import section_passages
 from webdir.editor.draft import Draft
@@ -14,6 +17,7 @@ from webdir.text.phrases import bare
 
 MAX_TEXT_LENGTH = 6000
 MIN_NAME_LENGTH = 2
+MAX_TITLES = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,36 +26,55 @@ class TextLine:
     is_heading: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class _Offer:
+    """A page or link of a site, with the words by which it is found and ranked."""
+
+    entry: Entry
+    names: list[str]
+    searched: str
+    is_in_menu: bool
+
+
 def choices(draft: Draft, site_id: str, folder_id: str, query: str) -> list[Entry]:
     """The pages and links that have every word of the query, and that the folder lacks.
 
     The method's candidates come first, then what is called like the folder or its pages, then the site's menu.
     """
-    site, folder, targets = _summary(draft, site_id), draft.folder(folder_id), draft.finished.targets
-    labels = {page.url: page.labels for page in site_pages(site.listing.tree)}
-    in_menu = {item.page.url for item in site.menu}
-    names = _names_of(folder)
-    words = [bare(word) for word in query.split()]
-
-    found: dict[str, Entry] = {}
+    folder = draft.folder(folder_id)
+    offers = dict(_offers(draft.finished.targets, _summary(draft, site_id)))
     for entry in folder.candidates:
         if entry.site == site_id:
-            found.setdefault(draft.key(entry.url), entry)
-    for url in (*labels, *(link.url for link in site.links)):
-        key = draft.key(url)
-        if key not in found and targets.has(site_id, key) and (other := targets.entry(key, site_id)):
-            found[key] = other
+            key = draft.key(entry.url)
+            offers[key] = replace(offers[key], entry=entry) if key in offers else _offer(entry, [], is_in_menu=False)
+    for entry in folder.entries:
+        if entry.site == site_id:
+            offers.pop(draft.key(entry.url), None)
 
-    ranked = []
-    for entry in found.values():
-        own_names = [bare(name) for name in (entry.title, *labels.get(entry.url, ()))]
-        searched = " ".join([*own_names, bare(unquote(entry.url))])
-        if all(word in searched for word in words) and folder_id not in draft.placements(entry.url, site_id):
-            likeness = max(_likeness(name, names) for name in own_names)
-            rank = (-(entry.confidence or 0), -likeness, entry.url not in in_menu, entry.kind != "page")
-            ranked.append((rank, entry))
-    ranked.sort(key=lambda pair: pair[0])
-    return [entry for _, entry in ranked]
+    words = [bare(word) for word in query.split()]
+    folder_names = _names_of(folder)
+
+    def rank(offer: _Offer) -> tuple[float, float, bool, bool]:
+        likeness = max(_likeness(name, folder_names) for name in offer.names)
+        return -(offer.entry.confidence or 0), -likeness, not offer.is_in_menu, offer.entry.kind != "page"
+
+    found = [offer for offer in offers.values() if all(word in offer.searched for word in words)]
+    return [offer.entry for offer in sorted(found, key=rank)]
+
+
+@lru_cache(maxsize=2)
+def _offers(targets: RuleTargets, site: SiteSummary) -> dict[str, _Offer]:
+    """By key: the pages in the order of the site's tree, and then its links. Each letter typed asks for them."""
+    labels = {page.url: page.labels for page in site_pages(site.listing.tree)}
+    places = {url: place for place, url in enumerate(labels)}
+    in_menu = {item.page.url for item in site.menu}
+    entries = sorted(targets.offered_by(site).items(), key=lambda pair: places.get(pair[1].url, len(places)))
+    return {key: _offer(entry, labels.get(entry.url, []), is_in_menu=entry.url in in_menu) for key, entry in entries}
+
+
+def _offer(entry: Entry, labels: list[str], *, is_in_menu: bool) -> _Offer:
+    names = [bare(name) for name in (entry.title, *labels)]
+    return _Offer(entry, names, " ".join([*names, bare(unquote(entry.url))]), is_in_menu)
 
 
 def page_text(draft: Draft, entry: Entry) -> list[TextLine]:
@@ -95,7 +118,8 @@ def _summary(draft: Draft, site_id: str) -> SiteSummary:
 
 
 def _names_of(folder: Folder) -> set[str]:
-    names = {bare(name) for name in (folder.name, *folder.synonyms, *(entry.title for entry in folder.entries))}
+    titles = Counter(entry.title for entry in folder.entries).most_common(MAX_TITLES)
+    names = {bare(name) for name in (folder.name, *folder.synonyms, *(title for title, _ in titles))}
     return {name for name in names if len(name) >= MIN_NAME_LENGTH}
 
 

@@ -9,6 +9,7 @@ from webdir import urls
 
 _SCHEME = re.compile(r"^(?:https?:)?//", re.IGNORECASE)
 _OTHER_SCHEME = re.compile(r"[a-z][a-z0-9+-]*:(?!\d|\*)", re.IGNORECASE)
+_TEXT_FRAGMENT = ":~:text="
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +42,18 @@ def address(text: str) -> str | Pattern | None:
     parts = [unquote(part, errors="backslashreplace") for part in (host.removeprefix("www.") + slash + path).split("*")]
     glob = "*".join(re.sub(r"[*?[]", r"[\g<0>]", part) for part in parts)
     return Pattern(text, parts[0].partition("?")[0].rstrip("/"), re.compile(fnmatch.translate(glob)))
+
+
+def section_part(url: str) -> str:
+    """What a section's key has after its page's. Empty for a whole page.
+
+    >>> section_part("http://example.org/a#:~:text=Fees,-and%20more"), section_part("http://example.org/#/route")
+    ('#:~:text=Fees', '')
+    """
+    fragment = url.removeprefix(urls.without_fragment(url))[1:]
+    if fragment.startswith(_TEXT_FRAGMENT):
+        fragment = fragment.partition(",-")[0]  # the words after a heading change more often than it does
+    return f"#{unquote(fragment)}" if fragment else ""
 
 
 def typed_url(text: str) -> str | None:

@@ -36,6 +36,7 @@ class Crawled:
 
     def __init__(self, sites: Sequence[SiteSummary]) -> None:
         self._sites = sites
+        self._numbers = {site.id: number for number, site in enumerate(sites)}
         self._pages: dict[str, PageSummary | None] = {}
         self._open = lru_cache(MAX_OPEN_SITES)(lambda number: OpenSite(sites[number]))
 
@@ -61,18 +62,20 @@ class Crawled:
                     return self.page(key)
         return None
 
-    def possible_owners(self, key: str) -> list[SiteSummary]:
-        """Every site that has a page with this as its own key, and very seldom another. None is read."""
-        return [self._sites[number] for number in self._own_keys.sites(fingerprint(key))]
+    def possible_owners(self, key: str) -> set[str]:
+        """The id of every site that has a page with this as its own key, and very seldom another. None is read."""
+        return {self._sites[number].id for number in self._own_keys.sites(fingerprint(key))}
+
+    def possible_linkers(self, keys: Sequence[str]) -> set[str]:
+        """Likewise for the sites that link to any of those pages, or to their sections."""
+        return {self._sites[number].id for key in keys for number in self._links.sites(fingerprint(key))}
 
     def links(self, keys: Sequence[str], site_id: str = "") -> Iterator[tuple[str, LinkSummary]]:
         """The links to those pages or their sections, each with its site's id. With `site_id`, only that site's."""
-        numbers = {number for key in keys for number in self._links.sites(fingerprint(key))}
-        for number in sorted(numbers):
-            site = self._sites[number]
-            if site_id in ("", site.id):
-                for key in keys:
-                    yield from ((site.id, link) for link in self._open(number).links.get(key, ()))
+        linking = {site_id} & self._numbers.keys() if site_id else self.possible_linkers(keys)
+        for id_ in sorted(linking, key=self._numbers.__getitem__):
+            for key in keys:
+                yield from ((id_, link) for link in self._open(self._numbers[id_]).links.get(key, ()))
 
     def sites_under(self, prefix: str) -> Iterator[OpenSite]:
         """Those that may have a page or a link whose key begins like this."""

@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+from webdir import urls
 from webdir.analysis.listing import ListedSite, SitePage, site_pages
-from webdir.directory.curation.addresses import Pattern
+from webdir.analysis.sections.section import Folded
+from webdir.directory.curation.addresses import Pattern, section_part
 from webdir.directory.curation.folder_rules import FolderTree
 from webdir.directory.curation.moves import MovedPages
 from webdir.directory.curation.rules import PageRule
@@ -70,6 +72,23 @@ class Plan:
             self.placings.pop(folder, None)
 
 
+@dataclass(frozen=True, slots=True)
+class Exclusions:
+    """`PagePlans.is_excluded` for a page's own address and its sections. It is small enough to send to a process."""
+
+    by_key: dict[str, dict[str, bool]]
+    """Then by a site that a rule names, or `ANY_SITE`."""
+
+    def __call__(self, url: str, site: str) -> bool:
+        if not self.by_key:
+            return False
+        page = urls.page_key(url)
+        for key in (page + section_part(url), page, page.partition("#")[0]):
+            if key in self.by_key and self.by_key[key].get(site, self.by_key[key][ANY_SITE]):
+                return True
+        return False
+
+
 class PagePlans:
     def __init__(
         self,
@@ -86,8 +105,12 @@ class PagePlans:
         for rule in rules:
             self._take(rule)
         self._drop_hidden_placings()
+        # Only these sites' long lists of pages are looked through.
         self._sites_to_correct: set[str] = set()
+        self._sites_with_plans: set[str] = set()
         for key, by_site in self._plans.items():
+            self._sites_with_plans.update(targets.possible_owners(key.partition("#")[0]), targets.possible_owners(key))
+            self._sites_with_plans.update(targets.possible_linkers(key))
             if any(plan.title or plan.is_excluded for plan in by_site.values()):
                 self._sites_to_correct |= targets.possible_owners(key)
 
@@ -107,7 +130,14 @@ class PagePlans:
 
     def is_excluded(self, url: str, site: str) -> bool:
         """A page's sections go with it."""
-        return self.plan(url, site).is_excluded or self.plan(url.partition("#")[0], site).is_excluded
+        return self.plan(url, site).is_excluded or ("#" in url and self.plan(url.partition("#")[0], site).is_excluded)
+
+    def exclusions(self) -> Exclusions:
+        by_key = {}
+        for key, by_site in self._plans.items():
+            if any(plan.is_excluded for plan in by_site.values()):
+                by_key[key] = {site: plan.is_excluded for site, plan in by_site.items()}
+        return Exclusions(by_key)
 
     def _take(self, rule: PageRule) -> None:
         summary = self._targets.site(rule.site) if rule.site else None
@@ -182,7 +212,8 @@ class PagePlans:
         drafted: dict[str, dict[str, Entry]] = defaultdict(dict)
         for folder in folders:
             for entry in folder.entries:
-                drafted[self._targets.key(entry.url)][entry.site] = entry
+                if (key := self._targets.key(entry.url)) in self._plans:
+                    drafted[key][entry.site] = entry
         arrivals = defaultdict(list)
         for key, by_site in self._plans.items():
             if not any(plan.placings for plan in by_site.values()):
@@ -202,6 +233,8 @@ class PagePlans:
 
     def _with_arrivals(self, folder: Folder, arrivals: list[tuple[Entry, _Placing]]) -> list[Entry]:
         entries = list(folder.entries)
+        if not arrivals:
+            return sorted(entries, key=lambda entry: entry.site)
         present = defaultdict(list)
         for number, entry in enumerate(entries):
             present[entry.site, self._targets.key(entry.url)].append(number)
@@ -223,16 +256,25 @@ class PagePlans:
         return self.plan(entry.url, entry.site).allows(folder) and not self.is_excluded(entry.url, entry.site)
 
     def _corrected(self, entry: Entry, folder: Folder) -> Entry:
+        """The entry itself, if the rules change nothing of it."""
+        if entry.folded and entry.site in self._sites_with_plans:
+            folded = self._corrected_folded(entry, folder)
+            if folded != list(entry.folded):
+                entry = replace(entry, folded=folded)
+        if entry.site in self._excluded_titles:
+            # Evidence may quote the title of the page above it.
+            excluded = self._excluded_titles[entry.site] - {entry.title}
+            entry = replace(entry, evidence=[one for one in entry.evidence if excluded.isdisjoint(one.quotes)])
+        plan = self.plan(entry.url, entry.site)
+        return replace(entry, title=plan.title or entry.title, note=plan.note) if plan.title or plan.note else entry
+
+    def _corrected_folded(self, entry: Entry, folder: Folder) -> list[Folded]:
         folded = []
         for page in entry.folded:
             plan = self.plan(page.url, entry.site)
             if plan.allows(folder) and folder not in plan.placings and not self.is_excluded(page.url, entry.site):
-                folded.append(replace(page, title=plan.title or page.title))
-        # Evidence may quote the title of the page above it.
-        excluded = self._excluded_titles[entry.site] - {entry.title}
-        evidence = [one for one in entry.evidence if excluded.isdisjoint(one.quotes)]
-        plan = self.plan(entry.url, entry.site)
-        return replace(entry, title=plan.title or entry.title, note=plan.note, folded=folded, evidence=evidence)
+                folded.append(replace(page, title=plan.title) if plan.title else page)
+        return folded
 
     def corrected_site(self, site: ListedSite) -> ListedSite:
         """With its pages retitled and excluded. What lay beneath an excluded page moves up to its place."""
@@ -240,7 +282,8 @@ class PagePlans:
             return site
         excluded = 0
         replacements: dict[SitePage, list[SitePage]] = {}
-        for page in reversed(list(site_pages(site.tree))):  # children before their parents
+        roots = list(site.tree)
+        for page in reversed(list(site_pages(roots))):  # children before their parents
             children = [kept for child in page.children for kept in replacements.pop(child)]
             plan = self.plan(page.url, site.id)
             if plan.is_excluded:
@@ -249,7 +292,7 @@ class PagePlans:
                 replacements[page] = children
             else:
                 replacements[page] = [replace(page, title=plan.title or page.title, children=children)]
-        tree = [kept for root in site.tree for kept in replacements[root]]
+        tree = [kept for root in roots for kept in replacements[root]]
         return replace(site, tree=tree, pages=site.pages - excluded)
 
 

@@ -46,24 +46,31 @@ class SitePlans:
         if site.id not in self._plans:
             return site
         plan = self._plans[site.id]
-        copies: dict[SitePage, SitePage] = {}
-        for page in reversed(list(site_pages(site.tree))):  # children before their parents
-            title = self._title(page.url, page.title, site.id, pages)
-            children = [copies.pop(child) for child in page.children]
-            copies[page] = replace(page, title=title, categories=_in_sphere(page.categories, plan), children=children)
+        if plan.name or plan.sphere:
+            site = replace(site, tree=self._corrected_tree(site, plan, pages))
         return replace(
             site,
             name=plan.name or site.name,
             description=plan.description,
             sphere=_in_sphere({"sphere": site.sphere}, plan)["sphere"],
             lacks=self._still_lacking(site.id),
-            tree=[copies[root] for root in site.tree],
         )
+
+    def _corrected_tree(self, site: ListedSite, plan: _SitePlan, pages: PagePlans) -> list[SitePage]:
+        roots = list(site.tree)
+        copies: dict[SitePage, SitePage] = {}
+        for page in reversed(list(site_pages(roots))):  # children before their parents
+            title = self._title(page.url, page.title, site.id, pages)
+            children = [copies.pop(child) for child in page.children]
+            copies[page] = replace(page, title=title, categories=_in_sphere(page.categories, plan), children=children)
+        return [copies[root] for root in roots]
 
     def apply(self, tops: list[Folder], pages: PagePlans) -> None:
         for site, plan in self._plans.items():
             for folder in plan.lacks:
                 folder.candidates = [entry for entry in folder.candidates if entry.site != site]
+        if not any(plan.name for plan in self._plans.values()):
+            return
         for folder, _ in walk(tops):
             for number, entry in enumerate(folder.entries):
                 title = self._title(entry.url, entry.title, entry.site, pages)
@@ -72,9 +79,10 @@ class SitePlans:
 
     def with_spheres(self, tops: list[Folder]) -> list[Folder]:
         """For entries that have their categories. What a site links to on another host keeps its own sphere."""
+        with_sphere = {site for site, plan in self._plans.items() if plan.sphere}
 
         def corrected(entry: Entry) -> Entry:
-            if entry.site not in self._plans or entry.kind == "external":
+            if entry.site not in with_sphere or entry.kind == "external":
                 return entry
             return replace(entry, categories=_in_sphere(entry.categories, self._plans[entry.site]))
 

@@ -2,22 +2,21 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
-from urllib.parse import unquote
+from functools import cache, cached_property, lru_cache
 
 from webdir import urls
 from webdir.analysis.sections.section import EntryKind
 from webdir.analysis.summary import LinkSummary, PageSummary, SiteSummary
 from webdir.analysis.titles import MAX_TITLE_LENGTH, shortened
-from webdir.directory.curation.addresses import Pattern
+from webdir.directory.curation.addresses import Pattern, section_part
 from webdir.directory.curation.crawled import Crawled
 from webdir.directory.curation.rules import names_site
 from webdir.directory.model import Entry, Folder, walk
 from webdir.helpers.messages import did_you_mean
 
 NEIGHBOURS = 20
+MAX_REMEMBERED_KEYS = 1 << 17
 
-_TEXT_FRAGMENT = ":~:text="
 _ELSEWHERE: dict[str, EntryKind] = {"document": "document", "external": "external"}
 
 
@@ -33,7 +32,9 @@ class RuleTargets:
         self._sites = {site.id: site for site in sites}
         self._drafted = drafted
         self._crawled = Crawled(sites)
-        self.key = cache(self._key)
+        self.key = lru_cache(MAX_REMEMBERED_KEYS)(self._key)
+        self.possible_owners = cache(self._crawled.possible_owners)
+        self.possible_linkers = cache(lambda key: self._crawled.possible_linkers(self._page_keys(key)))
         self.near = cache(self._near)
         self._started_at = cache(self._find_by_start)
         self._matching = cache(self._find_matching)
@@ -54,10 +55,6 @@ class RuleTargets:
 
     def page_of(self, key: str) -> PageSummary | None:
         return self._crawled.page(key)
-
-    def possible_owners(self, key: str) -> set[str]:
-        """The ids of the sites in whose own trees the page may stand."""
-        return {site.id for site in self._crawled.possible_owners(key)}
 
     def find(self, address: str | Pattern) -> list[str]:
         """The keys of what a rule's address names."""
@@ -89,7 +86,19 @@ class RuleTargets:
             return Entry(passage.url, passage.site, passage.title, passage.kind)
         links = self._links(key, site)
         site = site or max(links, key=lambda linking: links[linking].pages)
-        link = links[site]
+        return self._link_entry(links[site], key, site)
+
+    def offered_by(self, site: SiteSummary) -> dict[str, Entry]:
+        """Its `entry` for each of its pages and links that may be listed, by key."""
+        pages = {page.key: page for page in site.pages}
+        entries = {key: Entry(page.url, site.id, page.title) for key, page in pages.items() if not page.noindex}
+        for link in sorted(site.links, key=lambda link: -link.pages):
+            key = self._key(link.url)
+            if key not in pages and key not in entries and (entry := self._link_entry(link, key, site.id)):
+                entries[key] = entry
+        return entries
+
+    def _link_entry(self, link: LinkSummary, key: str, site: str) -> Entry | None:
         url = urls.permalink(link.url if "#" in key else urls.without_fragment(link.url))
         page = self.page(url)
         if page and page.noindex:
@@ -98,11 +107,7 @@ class RuleTargets:
         return Entry(url, site, shortened(link.text or url, MAX_TITLE_LENGTH), kind)
 
     def _key(self, url: str) -> str:
-        key = self._crawled.own_key(urls.page_key(url))
-        fragment = url.removeprefix(urls.without_fragment(url))[1:]
-        if fragment.startswith(_TEXT_FRAGMENT):
-            fragment = fragment.partition(",-")[0]  # the words after a heading change more often than it does
-        return f"{key}#{unquote(fragment)}" if fragment else key
+        return self._crawled.own_key(urls.page_key(url)) + section_part(url)
 
     def _near(self, key: str) -> list[str]:
         """The keys in the same folder that sort beside one that is not there, and so begin most like it."""
@@ -136,12 +141,15 @@ class RuleTargets:
         return links
 
     def _each_link(self, key: str, site: str = "") -> Iterator[tuple[str, LinkSummary]]:
-        # A `#` begins the name of a section, unless it is part of the page's own key.
+        links = self._crawled.links(self._page_keys(key), site)
+        return ((linking, link) for linking, link in links if key in self._link_keys(link))
+
+    def _page_keys(self, key: str) -> list[str]:
+        """Those of its page's addresses. A `#` begins the name of a section, unless it is part of the page's key."""
         page_keys = [key[:place] for place, character in enumerate(f"{key}#") if character == "#"]
         for page in filter(None, list(map(self.page_of, page_keys))):
             page_keys += page.keys
-        links = self._crawled.links(list(dict.fromkeys(page_keys)), site)
-        return ((linking, link) for linking, link in links if key in self._link_keys(link))
+        return list(dict.fromkeys(page_keys))
 
     def _link_keys(self, link: LinkSummary) -> list[str]:
         keys = []

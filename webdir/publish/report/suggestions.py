@@ -89,9 +89,10 @@ def unfiled(review: Review) -> Chapter:
 
     def findings() -> Iterator[Finding]:
         for site in review.targets.sites:
+            listed = review.listed(site.id)
             for item in site.menu:
                 page, trail = item.page, item.trail
-                if key(page.url) in review.listed or key(page.url) in review.curated.settled:
+                if key(page.url) in listed or key(page.url) in review.curated.settled:
                     continue
                 label = trail[-1] if bare(trail[-1]) else page.title
                 folder = nearest.get(key(page.url)) or by_name.get(bare(label) or label)
