@@ -97,6 +97,23 @@ def test_a_copied_title_does_not_name_another_person(tmp_path):
     assert titles == {"ann-lee": "Ann Lee", "p2": "Bo Chen", "eva-roth": "Eva Roth", "dan-ito": "Dan ito"}
 
 
+def test_a_copied_link_text_does_not_name_another_person(tmp_path):
+    pages = {"ann-lee": "<p>Ann Lee studies floods.</p>", "bo-chen": "<p>Bo Chen studies lakes.</p>"}
+    assert linked(tmp_path, pages, dict.fromkeys(pages, "Ann Lee")) == {"ann-lee": "Ann Lee", "bo-chen": "Bo chen"}
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("River Days 2030, June 14-16, Kyoto", "River Days 2030"),
+        ("河川会議2030(7月16日〜18日)", "河川会議2030"),
+        ("Rivers 2030 (2028-2030)", "Rivers 2030 (2028-2030)"),
+    ],
+)
+def test_an_events_days_are_no_part_of_its_name(titles, name, expected):
+    assert titles(name, [f"Venue | {name}"])[0] == expected
+
+
 def test_pages_with_one_link_text_and_no_title_are_named_by_their_addresses(tmp_path):
     pages = {f"talks/{name}.html": f"<p>About {name}.</p>" for name in ("spring-floods", "old-dams")}
     titles = linked(tmp_path, pages, dict.fromkeys(pages, "[full description]"))

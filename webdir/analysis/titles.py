@@ -31,6 +31,8 @@ _ORNAMENTS = " •·・■□●○◆◇▶►▼★☆←→«»‹›–—|�
 _ICON = re.compile("[\ue000-\uf8ff]")  # a character of the site's own icon font
 _PAGE_EXTENSION = re.compile(r"\.(?:s?html?|php|aspx?|jsp)$", re.IGNORECASE)
 _EDITION = re.compile(r"\b([A-Z][A-Za-z]*[A-Z])[ -]?(\d{4})\b")
+_DAYS_AFTER_YEAR = re.compile(r"(?<=\D\d{4})\s*[,(（].{0,12}?(?<!\d)\d\d?日?\s*[-–〜～]\s*\d\d?(?!\d).*")
+"""As in "River Days 2030, June 14-16, Kyoto"."""
 
 Words = tuple[str, ...]
 
@@ -105,7 +107,7 @@ class Titles:
 
     def _told_apart(self, nodes: list[Node], shared: str, taken: set[str]) -> dict[Node, str]:
         """New titles for pages that have the same: from their headings, their links or their addresses."""
-        confirmed = {node: None for node in nodes if self._confirms(node, shared)}
+        confirmed = self._confirmed(nodes, shared)
         renamed = {}
         sources: list[Callable[[Node], str]] = [self._menu_label, self.heading, self._usual_anchor, self.title]
         for source in sources:
@@ -134,12 +136,14 @@ class Titles:
                 renamed[node] = f"{shared} ({address})"
         return renamed
 
-    def _confirms(self, node: Node, title: str) -> bool:
-        """Whether the page's heading, link or file name says what the title says."""
-        wanted, file_name = bare(title), bare(_path_parts(node.url)[-1])
-        if wanted in (bare(self.heading(node)), bare(self._usual_anchor(node))):
-            return True
-        return len(file_name) >= MIN_ADDRESS_LETTERS and (file_name in wanted or wanted in file_name)
+    def _confirmed(self, nodes: list[Node], title: str) -> set[Node]:
+        """The pages whose heading, file name or link says what the title says."""
+        wanted = bare(title)
+        by_itself = {node for node in nodes if bare(self.heading(node)) == wanted or _is_file_named(node.url, wanted)}
+        by_link = {node for node in nodes if bare(self._usual_anchor(node)) == wanted}
+        if by_itself:  # a link may have been copied too, and then its page does not have the words
+            by_link = {node for node in by_link if wanted in bare(f"{node.page.title} {node.page.text}")}
+        return by_itself | by_link
 
     def _menu_label(self, node: Node) -> str:
         return self._usual_anchor(node) if any(edge.link.region == "menu" for edge in node.inbound) else ""
@@ -168,7 +172,7 @@ class Titles:
         """The name to publish, which must also make sense beside those of other sites."""
         if self._graph.crawl.site.name or not self._own_name or not self._graph.starts:
             return self._graph.crawl.site.name or self.site_name()
-        name = self._without_page_name(self._own_name)
+        name = _DAYS_AFTER_YEAR.sub("", self._without_page_name(self._own_name))
         return shortened(self._with_owner(name), MAX_NAME_LENGTH)
 
     def _without_page_name(self, name: str) -> str:
@@ -263,6 +267,11 @@ def _nearest(nodes: list[Node]) -> Node | None:
     least = min((node.depth for node in nodes), default=0)
     nearest = [node for node in nodes if node.depth == least]
     return nearest[0] if len(nearest) == 1 else None
+
+
+def _is_file_named(url: str, bare_title: str) -> bool:
+    file_name = bare(_path_parts(url)[-1])
+    return len(file_name) >= MIN_ADDRESS_LETTERS and (file_name in bare_title or bare_title in file_name)
 
 
 def _path_parts(url: str) -> list[str]:
