@@ -117,5 +117,16 @@ def test_another_encoding_is_named_or_refused(webdir, records, write, title, cod
     assert "a.csv: line 3 is not UTF-8 text" in refused.stderr and "--encoding" in refused.stderr
 
 
+@pytest.mark.parametrize("style", ["jsonl", "csv", "html", "table"])
+def test_a_stray_byte_costs_only_its_row_once_the_encoding_is_named(webdir, write, style):
+    rows = [b"url,title,query", f"{A},Über,".encode() + b"a\xff", b"https://c.test/,Bad \xff,b", f"{B},Last,c".encode()]
+    path = write("a.csv", b"\n".join(rows))
+    assert "With --encoding utf-8, such lines are skipped" in webdir("categorize", path).stderr
+    result = webdir("categorize", path, "--encoding", "UTF8", "--format", style)
+    assert result.exit_code == 0
+    assert B in result.stdout and "c.test" not in result.stdout
+    assert "line 3: not Unicode text" in result.stderr
+
+
 def test_an_unknown_encoding(webdir):
     assert "unknown encoding 'ansi'" in webdir("terms", "-", "--encoding", "ansi").stderr

@@ -99,8 +99,10 @@ def _file_hits(file: io.BufferedReader, path: Path, options: ReadOptions, warn: 
     if is_markup(start, path):
         return _markup_hits(file, options, warn)
     encoding = read_bom(start)[0] or options.encoding or "utf-8"
+    # Only the user can tell a stray byte from another encoding. Once they have, `parse_hit` skips just its row.
+    errors = "surrogateescape" if encoding == options.encoding == "utf-8" else "strict"
     is_csv = ".csv" in path.name.lower()
-    return hits_from(_records(_lines(io.TextIOWrapper(file, encoding)), is_csv, warn), warn)
+    return hits_from(_records(_lines(io.TextIOWrapper(file, encoding, errors)), is_csv, warn), warn)
 
 
 def is_markup(start: bytes, path: Path) -> bool:
@@ -146,7 +148,7 @@ def _lines(text: io.TextIOWrapper) -> Lines:
             bad_line = number + error.object.count(b"\n", 0, error.start)  # Text is decoded ahead of the lines read.
             raise WebdirError(
                 f"line {bad_line} is not {text.encoding.upper()} text: save the file as UTF-8, or name its encoding,"
-                " as in --encoding windows-1252 or --encoding shift_jis"
+                " as in --encoding windows-1252 or --encoding shift_jis. With --encoding utf-8, such lines are skipped"
             ) from error
         if not line:
             return
