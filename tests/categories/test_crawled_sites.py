@@ -1,7 +1,9 @@
 """The categories that a build publishes: one sphere for a site, and types that agree with site and folder."""
 
+import csv
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -64,6 +66,18 @@ def test_a_site_has_one_sphere_or_none(categorized, start, body, sphere):
     found, categories = categorized(pages, start)
     assert found == sphere
     assert [each["sphere"] for each in categories.values()] == [sphere, sphere]
+
+
+def test_firms_and_authorities_get_their_sphere_or_none(tmp_path, rulebase):
+    """The sites are made up, on hosts that do not tell. Some use the words of other spheres, as real ones do."""
+    with Path(__file__).with_name("publishers.tsv").open(encoding="utf-8") as file:
+        rows = {row["start"]: row for row in csv.DictReader(file, delimiter="\t")}
+    page = "<title>{title}</title><p>{text}</p><footer><p>{footer}</p></footer>"
+    store = write_store(tmp_path / "crawl.sqlite", {start: {"": page.format(**row)} for start, row in rows.items()})
+    found = {crawl.site.start[0]: categorize_site(site_graph(crawl), rulebase).sphere for crawl in read_sites([store])}
+    given = {start: sphere for start, sphere in found.items() if sphere}
+    assert given == {start: rows[start]["sphere"] for start in given}
+    assert len(given) >= 20
 
 
 def test_the_page_about_the_site_is_read_and_no_other(categorized):

@@ -7,11 +7,11 @@ import pytest
 
 from tests.support import write_store
 from tests.support.server import html
-from webdir.analysis.listing import site_pages
+from webdir.analysis.listing import ListedSite, site_pages
 from webdir.build import draft_folders, finish_directory, read_inputs, summarise_sites
 from webdir.categories.dimensions import CATEGORIES
 from webdir.directory import tagging
-from webdir.directory.model import walk
+from webdir.directory.model import Entry, Folder, walk
 from webdir.options import Options
 
 
@@ -30,6 +30,17 @@ from webdir.options import Options
 )
 def test_the_type_in_a_folder(own, folder, home, expected):
     assert tagging._type_in_folder(own, folder, home) == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "confidence", "expected"),
+    [("x", 0.9, "video"), ("x", None, "video"), ("x", 0.3, None), ("x.mp4", 0.3, "video"), ("faq", 0.3, None)],
+)
+def test_a_doubtful_entry_is_not_given_its_folders_type(rulebase, path, confidence, expected):
+    site = ListedSite("a.test", "A", "https://a.test/")
+    entry = Entry(site.url + path, site.id, "X", "document", confidence)
+    categories = tagging._filed_categories([Folder("Videos", "videos", [entry])], {}, {site.id: site}, rulebase)
+    assert categories[entry.url]["bibliographic"] == expected
 
 
 def test_the_table_names_only_types_and_purposes():

@@ -17,6 +17,9 @@ from webdir.directory.model import Entry, Folder, walk, with_entries
 MIN_SHARE_OF_FOLDER = 0.5
 """In a folder whose types are not known, a page keeps its type only if this share of the entries have it."""
 
+MIN_CONFIDENCE = 0.5
+"""A page that is less likely than this to belong in its folder is not given the folder's type."""
+
 
 def tagged(folders: list[Folder], sites: Sequence[SiteSummary], rules: RuleBase) -> list[Folder]:
     pages = {page.url: page for site in sites for page in site.pages}
@@ -64,7 +67,9 @@ def _filed_categories(
             page_type = own["bibliographic"]
             if folder.id in _types("gives"):
                 home = pages.get(sites[entry.site].url)
-                page_type = _type_in_folder(page_type, folder.id, home.categories["bibliographic"] if home else None)
+                fitting = _type_in_folder(page_type, folder.id, home.categories["bibliographic"] if home else None)
+                is_doubtful = entry.confidence is not None and entry.confidence < MIN_CONFIDENCE
+                page_type = None if is_doubtful and fitting != page_type else fitting
             elif type_counts[main_category(page_type or "")] < MIN_SHARE_OF_FOLDER * len(folder.entries):
                 page_type = None
             users = users_answers(rules.categorize(entry.url, title=entry.title))
