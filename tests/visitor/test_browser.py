@@ -8,6 +8,9 @@ import pytest
 from tests.support import Reply, need_module
 from tests.visitor.directories import HOSTILE, generated, small
 from tests.visitor.reading import publish
+from webdir.options import Options
+from webdir.publish.html import write_site
+from webdir.publish.html.sample_views import SAMPLE_VIEWS
 from webdir.publish.html.views import file_key
 
 need_module("playwright")
@@ -143,6 +146,18 @@ def test_compare_keeps_the_sites_names_in_view_at_the_foot_of_the_page(visit, tm
     page.evaluate("document.querySelector('.sheet').scrollTop = 1e6; scrollTo(0, 1e6)")
     assert page.locator(".sheet").evaluate("sheet => sheet.scrollTop") > 0
     assert page.locator("thead th").nth(1).bounding_box()["y"] >= 0
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_the_search_box_stays_beside_a_full_navigation(visit, tmp_path, language):
+    options = Options(language=language, title="Conferences on rivers and lakes")
+    write_site(small(), tmp_path, options, extra_views=SAMPLE_VIEWS)
+    page = visit(tmp_path / "index.html")
+    expect(page.locator(".masthead nav a")).to_have_count(6)
+    for width in (980, 1100, 1400):
+        page.set_viewport_size({"width": width, "height": 800})
+        navigation, box = (page.locator(part).bounding_box() for part in (".masthead nav", ".search"))
+        assert box["x"] > navigation["x"] + navigation["width"], width
 
 
 def test_links_in_a_phones_navigation_are_large_enough_to_tap(visit, large_site):

@@ -82,3 +82,4 @@ def test_the_list_of_sites_says_what_each_is_and_tells_namesakes_apart(output):
     page = read(output / "sites/index.html")
     assert texts(page, "thead th") == ["Site", "Pages", "Folders", "Crawled"]
     assert texts(page, "tbody a, .description")[:3] == ["Ash (ash.test)", "A meeting on ash trees.", "Ash (twin.test)"]
+    assert texts(page, "q") == ["A meeting on ash trees."]
