@@ -7,6 +7,7 @@
   const root = source.dataset.root;
   const state = JSON.parse(source.textContent);
   const { strings, page: pagePath, folder: folderInView } = state;
+  const sitesPresent = new Set(state.present);
   const queueArea = document.getElementById("edit-queue");
 
   const t = (key, values = {}) => (strings[key] ?? key).replace(/\{(\w+)\}/g, (_, name) => values[name]);
@@ -14,6 +15,7 @@
   const folderOf = (id) => state.folders.find((folder) => folder.id === id);
   const siteOf = (id) => state.sites.find((site) => site.id === id);
   const linkedBy = (link, things) => things.find((thing) => link?.pathname === root + thing.page);
+  const MAX_OPTIONS = 60;
   const percent = (confidence) => t("confidence", { percent: Math.round(confidence * 100) });
 
   function element(tag, attributes = {}, ...children) {
@@ -62,7 +64,7 @@
       Object.assign(state, await ask(name, { method: "POST", body }));
       const undone = t(`did_${before.lastAction}`);
       let message = t(`did_${name}`, { action: undone, output: state.output });
-      if (state.revision === before.revision && name !== "publish") message = t("unchanged");
+      if (state.revision === before.revision && !["publish", "read_answers_again"].includes(name)) message = t("unchanged");
       if (queueArea) {
         await loadQueue(name === "undo");
         document.querySelector("dialog")?.close();
@@ -216,7 +218,7 @@
       const found = await find(query);
       if (query !== input.value) return;
       searched = query;
-      items = found.choices;
+      items = found.choices.slice(0, MAX_OPTIONS);
       list.replaceChildren(...items.map((item, number) => {
         const onclick = () => { highlight(number); input.focus(); };
         const ondblclick = () => input.form.requestSubmit();
@@ -309,7 +311,7 @@
 
   // ---- Empty cells
 
-  function fillCell(site, folder) {
+  function fillCell(site, folder, { isEmpty = true } = {}) {
     const cell = { site: site.id, folder: folder.id };
     const beside = element("div", { class: "edit-reading" });
     let highlighted;
@@ -330,7 +332,7 @@
     });
     const others = [button(t("own_link"), () => addLink(site, folder))];
     if (site.lacks.includes(folder.id)) others.unshift(button(t("may_have"), () => act("may_have", cell)));
-    else if (!site.folders.includes(folder.id)) others.unshift(button(t("has_none"), () => act("has_none", cell)));
+    else if (isEmpty) others.unshift(button(t("has_none"), () => act("has_none", cell)));
     const use = whenChosen((entry) => act("list_page", { ...cell, url: entry.url }));
     const panes = element("div", { class: "edit-panes" }, box, beside);
     openDialog(t("cell_heading", { site: site.name, folder: folder.name }), "", [panes], t("list_it"), use, others);
@@ -413,7 +415,8 @@
     openDialog(t("restore_heading"), "", [element("ul", { class: "edit-order" }, ...rows)]);
   }
 
-  function wordSite(site) {
+  async function wordSite({ id }) {
+    const site = { id, ...(await lookUp("site", { site: id })) };
     const spheres = Object.entries({ "": t("sphere_own"), ...state.spheres, none: t("sphere_none") });
     const select = element("select", { name: "sphere" });
     select.append(...spheres.map(([value, text]) => element("option", { value, selected: value === site.sphere }, text)));
@@ -502,7 +505,7 @@
     );
     for (const row of all(".row[data-site]")) {
       const site = state.sites.find((each) => each.key === row.dataset.site);
-      row.querySelector("header")?.append(controls(control("add_page", site.name, () => fillCell(site, folder))));
+      row.querySelector("header")?.append(controls(control("add_page", site.name, () => fillCell(site, folder, { isEmpty: false }))));
     }
     const named = new Set();
     for (const link of all(".absent .names a")) {
@@ -512,7 +515,7 @@
       link.after(cellControl(site, folder, site.name));
     }
     // The page does not name every site that it lacks: a new folder names none.
-    const others = state.sites.filter((site) => !named.has(site) && !site.folders.includes(folder.id));
+    const others = state.sites.filter((site) => !named.has(site) && !sitesPresent.has(site.id));
     if (others.length) {
       const choose = control("add_site_page", folder.name, () => chooseSite(others, folder));
       document.querySelector(".listing")?.append(element("p", { class: "edit-heading-controls" }, choose));
@@ -558,6 +561,13 @@
         cell.append(controls(control("correct", subject, () => correctAnswer(columns[column].dataset.id, site.id))));
       });
     }
+  }
+
+  function addAnswerPageControls() {
+    addNowAndLater(addAnswerControls);
+    if (!state.refiled) return;
+    const again = control("read_again", t("refiled_sites"), () => act("read_answers_again"));
+    headingControls(element("span", { class: "edit-hint" }, t("refiled", { n: state.refiled })), again);
   }
 
   /** For the pages of a site that are named outside any folder. */
@@ -606,6 +616,7 @@
   // ---- The review queue
 
   let queue = [];
+  let rest = { kept: 0, left: 0 };
   let position = 0;
   const identity = (item) => [item.site, item.folder ?? item.question, item.url].join(" ");
 
@@ -615,6 +626,7 @@
     const answer = await lookUp("queue");
     if (answer.revision !== state.revision) return location.reload();
     queue = answer.items;
+    rest = { kept: answer.kept, left: answer.left };
     const returned = isUndone ? queue.findIndex((item) => !known.has(identity(item))) : -1;
     await drawQueue(returned >= 0 ? returned : position);
   }
@@ -680,10 +692,10 @@
     });
     const list = element("ol", { class: "edit-options", "aria-label": t("review") }, ...rows);
     const scrolled = queueArea.querySelector("ol")?.scrollTop ?? 0;
-    const rest = queue.some((each) => each.folder) && button(t("accept_rest"), confirmTheRest);
-    const progress = element("p", { class: "edit-hint" }, t("queue_place", { at: position + 1, n: queue.length }), " · ");
+    const accept = rest.kept + rest.left > 0 && button(t("accept_rest"), confirmTheRest);
+    const progress = element("p", { class: "edit-hint" }, t("queue_place", { at: position + 1, n: state.toReview }), " · ");
     progress.append(key("j"), key("k"), t("keys_move"), " ", key("u"), t("undo"));
-    const bar = element("div", { class: "edit-buttons" }, progress, element("span", { class: "edit-gap" }), rest);
+    const bar = element("div", { class: "edit-buttons" }, progress, element("span", { class: "edit-gap" }), accept);
     queueArea.replaceChildren(bar, element("div", { class: "edit-panes" }, card, list));
     list.scrollTop = scrolled;
     rows[position].scrollIntoView({ block: "nearest", container: "nearest" });
@@ -692,10 +704,8 @@
   }
 
   function confirmTheRest() {
-    const pages = queue.filter((item) => item.folder);
-    const kept = pages.filter((item) => item.isListed).length;
-    const answers = pages.length < queue.length && element("p", {}, t("accept_rest_answers"));
-    const lede = t("accept_rest_lede", { kept, left: pages.length - kept });
+    const answers = rest.kept + rest.left < state.toReview && element("p", {}, t("accept_rest_answers"));
+    const lede = t("accept_rest_lede", rest);
     openDialog(t("accept_rest"), lede, [answers], t("accept_rest"), () => act("accept_rest"));
   }
 
@@ -732,7 +742,7 @@
   if (queueArea) loadQueue(false).catch(showProblem);
   else if (!pagePath.includes("/")) addHomeControls();
   else if (pagePath.startsWith("compare/")) addTableControls();
-  else if (pagePath.startsWith("answers/")) addNowAndLater(addAnswerControls);
+  else if (pagePath.startsWith("answers/")) addAnswerPageControls();
   else if (pagePath.startsWith("sites/")) addSiteControls();
   else if (folderInView) {
     if (document.body.classList.contains("folder")) addFolderControls(folderOf(folderInView));

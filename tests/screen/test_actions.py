@@ -6,7 +6,7 @@ import pytest
 
 from tests.screen.editing import QUESTIONS, SITES, page
 from webdir import build
-from webdir.editor import remembered
+from webdir.editor import controls, remembered
 
 pytestmark = pytest.mark.slow
 
@@ -216,6 +216,34 @@ def test_an_action_reads_only_the_pages_that_it_concerns(editor, monkeypatch):
     monkeypatch.setattr(remembered, "with_snippets", quote)
     monkeypatch.setattr(build, "fill_answers", answer)
     editor.do("list_page", **page("c/about"), folder="News")
+    editor.get("index.html")
+    assert editor.data("answers/index.html")["refiled"] == 1
     assert (quoted, answered) == (["http://c.test/about"], [])
-    editor.get("answers/index.html")
-    assert answered == ["c.test"]
+    editor.do("read_answers_again")
+    assert (editor.data("answers/index.html")["refiled"], answered) == (0, ["c.test"])
+    editor.do("set_answer", question="fee", site="a.test", value="")
+    editor.do("undo")
+    assert answered == ["c.test", "a.test"]
+
+
+def test_an_answer_goes_at_once_with_the_page_that_it_quotes(editor):
+    editor.start(questions=QUESTIONS).do("exclude", **page("a/fees"))
+    assert "€120" not in editor.get("answers/index.html").text
+    editor.do("undo")
+    assert "€120" in editor.get("answers/index.html").text
+
+
+def test_to_rename_a_folder_of_many_sites_reads_none_of_them(editor, monkeypatch):
+    monkeypatch.setattr(remembered, "MAX_SITES_READ", 2)
+    path = f"folders/{editor.start().id('Venue')}.html"
+    editor.do("word_folder", folder="Venue", name="Place")
+    monkeypatch.setattr(remembered, "with_snippets", None)
+    assert "Page 1 of c." in editor.get(path).text
+
+
+def test_the_queue_comes_in_parts_and_the_rest_is_all_of_it(editor, monkeypatch):
+    monkeypatch.setattr(controls, "MAX_QUEUE_ITEMS", 1)
+    queue = editor.start().get("edit/queue").json
+    assert len(queue["items"]) == 1
+    assert queue["kept"] + queue["left"] == editor.data()["toReview"] > 1
+    assert editor.do("accept_rest")["toReview"] == 0

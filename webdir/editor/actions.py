@@ -1,12 +1,13 @@
 """What the editor can do, each as a change to the rules. The browser asks for a method of `Actions` by its name."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
 
 from webdir.answers.claims import typed_value
 from webdir.answers.questions import Question
-from webdir.directory.curation.addresses import typed_url
+from webdir.directory.curation.addresses import Pattern, typed_url
 from webdir.directory.curation.rules import AnswerRule, FolderRule, HomeRule, LinkRule, OrderRule, PageRule, SiteRule
 from webdir.directory.evidence import Reason
 from webdir.directory.folder_ids import chosen_id, discovered_id
@@ -203,33 +204,44 @@ class Actions:
     # The review queue
 
     def accept_rest(self) -> None:
-        """Each page stays in or out of its folder as the draft has it, and the queue stops asking."""
-        decided: dict[tuple[str, str], Subject] = {}
+        """Each page stays in or out of its folder as the draft has it, and the queue stops asking.
+
+        One rule names all of a folder's pages, so that the file stays short.
+        """
+        addresses: dict[tuple[str, str, str], list[str]] = defaultdict(list)
         for item in placement_items(self._draft):
             url, site = item.entry.url, item.entry.site
-            if (url, site) not in decided:
-                decided[url, site] = self._page(url, site)
-            decided[url, site].add("cross_list" if item.is_listed else "remove_from", item.folder)
+            verdict = "cross_list" if item.is_listed else "remove_from"
+            addresses[item.folder, verdict, "" if self._is_own(url, site) else site].append(_literal(url))
+        for (folder, verdict, site), urls in sorted(addresses.items()):
+            subject: dict[str, Value] = {"url": _one_or_list(sorted(urls))}
+            self._rules.append(PageRule, subject | ({"site": site} if site else {}) | {verdict: folder})
+
+    def _is_own(self, url: str, site: str) -> bool:
+        page = self._targets.page(url)
+        return page is not None and page.site == site
 
     def _page(self, url: str, site: str) -> Subject:
         """Other sites may have the same link, so a rule names the site unless the page is its own."""
         key = self._draft.key(url)
         if not self._targets.has(site, key):
             raise RefusedError(Cause.NOT_THERE)
-        page = self._targets.page(url)
-        is_own = page is not None and page.site == site
-        subject: dict[str, Value] = {"url": url.replace("*", "%2A")}
+        is_own = self._is_own(url, site)
+        subject: dict[str, Value] = {"url": _literal(url)}
         if not is_own:
             subject["site"] = site
 
         def concerns(rule: PageRule) -> bool:
             is_for_site = not rule.site or self._draft.names_site(rule.site, site)
-            return is_for_site and any(key in self._targets.find(address) for address in rule.url)
+            return is_for_site and any(self._names(address, key) for address in rule.url)
 
         def is_alone(rule: PageRule) -> bool:
             return len(rule.url) == 1 and isinstance(rule.url[0], str) and (is_own or bool(rule.site))
 
         return self._rules.about(PageRule, subject, concerns, is_alone)
+
+    def _names(self, address: str | Pattern, key: str) -> bool:
+        return self._draft.key(address) == key if isinstance(address, str) else key in self._targets.find(address)
 
     def _listable(self, url: str, site: str) -> Subject:
         page = self._page(url, site)
@@ -306,6 +318,11 @@ def new_folder_id(draft: Draft, name: str) -> str:
     taken.update(chosen_id(trail[-1].name) for trail in draft.trails.values())
     id_ = chosen_id(name.strip())
     return discovered_id(name, taken) if id_ in taken else id_
+
+
+def _literal(url: str) -> str:
+    """As a rule names it, for which `*` would stand for anything."""
+    return url.replace("*", "%2A")
 
 
 def _require_name(name: str) -> None:

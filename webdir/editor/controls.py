@@ -1,27 +1,29 @@
 """What the screen's script is told, as JSON, and the words in which it is told."""
 
+from collections import Counter
 from collections.abc import Mapping
 from importlib.resources import files
 from typing import Any
 
+from webdir.analysis.listing import ListedSite
 from webdir.answers.cell import Answer, Origin, with_struck_marked
-from webdir.categories.dimensions import CATEGORIES
 from webdir.directory.evidence import Evidence
 from webdir.directory.model import Entry
 from webdir.editor.draft import Draft
 from webdir.editor.page_choice import choices, page_text
-from webdir.editor.preview import Preview
 from webdir.editor.refusal import Cause, RefusedError
 from webdir.editor.review_queue import AnswerItem, PlacementItem, review_items
 from webdir.editor.session import Session
 from webdir.helpers.user_files import read_toml
-from webdir.publish.html.views import SiteView
+from webdir.publish.html.views import file_key, folder_path
 from webdir.publish.html.writer import address, outside
 from webdir.publish.wording import in_words
 
 Json = dict[str, Any]
 
 MAX_CHOICES = 60
+MAX_QUEUE_ITEMS = 100
+"""The rest follow as these are answered."""
 
 
 def screen_strings(language: str) -> dict[str, str]:
@@ -44,31 +46,39 @@ def status(session: Session, draft: Draft) -> Json:
     }
 
 
-def outline(preview: Preview, path: str) -> Json:
-    """The folders and sites, and what the page at `path` is about."""
-    draft, catalog = preview.draft, preview.catalog
+def outline(draft: Draft) -> Json:
+    """The folders and sites."""
     curated, ledger = draft.finished.curated, draft.finished.ledger
     folders = []
-    for view in catalog.folders:
-        folder = view.folder
-        place = {"parent": view.parent.folder.id if view.parent else "", "page": view.path}
-        words = {"name": folder.name, "path": draft.path(folder.id), "description": folder.description}
-        folders.append({"id": folder.id, **place, **words})
+    for id_, (*above, folder) in draft.trails.items():
+        place = {"parent": above[-1].id if above else "", "page": folder_path(id_)}
+        words = {"name": folder.name, "path": draft.path(id_), "description": folder.description}
+        folders.append({"id": id_, **place, **words})
     merged = []
     for id_, target in curated.merged.items():
         if id_ in ledger.outlines and target in draft.trails:
             merged.append({"id": id_, "name": ledger.outlines[id_].name, "into": target})
-    shown = preview.folder_at(path)
+    sites = sorted(draft.directory.sites, key=lambda site: (site.name.casefold(), site.id))
     return {
-        "page": path,
-        "folder": shown.folder.id if shown else "",
         "folders": folders,
         "hidden": [{"id": id_, "name": name} for id_, name in curated.hidden.items()],
         "merged": merged,
-        "sites": [_site(view, draft) for view in catalog.sites],
-        "spheres": {sphere: preview.writer.category(sphere) for sphere in CATEGORIES["sphere"]},
+        "sites": [_site(site) for site in sites],
         "introduction": draft.directory.introduction,
     }
+
+
+def page_in_view(draft: Draft, path: str, folder_id: str) -> Json:
+    present = {entry.site for entry in draft.folder(folder_id).entries} if folder_id else set()
+    refiled = draft.remembered_answers.refiled(draft.finished) if path.startswith("answers/") else []
+    return {"page": path, "folder": folder_id, "present": sorted(present), "refiled": len(refiled)}
+
+
+def site_details(draft: Draft, site_id: str) -> Json:
+    site, rules = draft.site(site_id), draft.inputs.curation.sites
+    spheres = [rule.sphere for rule in rules if rule.sphere and draft.names_site(rule.id, site.id)]
+    words = {"name": site.name, "description": site.description, "introduction": site.introduction}
+    return words | {"sphere": spheres[-1] if spheres else ""}
 
 
 def entry_details(draft: Draft, strings: Mapping[str, str], url: str, site: str, folder: str) -> Json:
@@ -98,7 +108,7 @@ def page_choices(draft: Draft, site: str, folder: str, query: str) -> Json:
 
 
 def answer_details(draft: Draft, question_id: str, site: str) -> Json:
-    table = draft.answers(follows_filing=False)
+    table = draft.answers
     if not table or (question_id, site) not in table.cells:
         raise RefusedError(Cause.NOT_THERE)
     question = next(question for question in table.questions if question.id == question_id)
@@ -109,9 +119,17 @@ def answer_details(draft: Draft, question_id: str, site: str) -> Json:
     return {"ask": question.ask, "type": question.type, "answer": answer, "rule": rule}
 
 
-def queue(draft: Draft) -> list[Json]:
+def queue(draft: Draft) -> Json:
+    """The first items, and how many pages `accept_rest` would leave in and out of their folders."""
     items = review_items(draft)
-    return [_placement(item, draft) if isinstance(item, PlacementItem) else _answer_item(item) for item in items]
+    first = items[:MAX_QUEUE_ITEMS]
+    listed = Counter(item.is_listed for item in items if isinstance(item, PlacementItem))
+    return {
+        "items": [_placement(item, draft) if isinstance(item, PlacementItem) else _answer_item(item) for item in first],
+        "kept": listed[True],
+        "left": listed[False],
+        "revision": draft.version.revision,
+    }
 
 
 def _placement(item: PlacementItem, draft: Draft) -> Json:
@@ -155,21 +173,9 @@ def _entry(entry: Entry, draft: Draft) -> Json:
     }
 
 
-def _site(view: SiteView, draft: Draft) -> Json:
-    site = view.listed
-    rules = draft.inputs.curation.sites
-    spheres = [rule.sphere for rule in rules if rule.sphere and draft.names_site(rule.id, site.id)]
-    return {
-        "id": site.id,
-        "key": view.key,
-        "page": view.path,
-        "name": site.name,
-        "description": site.description,
-        "introduction": site.introduction,
-        "sphere": spheres[-1] if spheres else "",
-        "lacks": site.lacks,
-        "folders": [folder.folder.id for folder in view.folders],
-    }
+def _site(site: ListedSite) -> Json:
+    key = file_key(site.id)
+    return {"id": site.id, "key": key, "page": f"sites/{key}.html", "name": site.name, "lacks": site.lacks}
 
 
 def _worded(evidence: Evidence, strings: Mapping[str, str]) -> str:

@@ -12,18 +12,21 @@ from webdir.answers.cell import AnswerTable
 from webdir.changes.change import Update
 from webdir.directory.folder_ids import chosen_id
 from webdir.directory.model import Directory, Entry, Folder, copy_tree, walk
+from webdir.directory.unfiled import with_unfiled
 from webdir.editor.refusal import Cause, RefusedError
-from webdir.editor.remembered import RememberedAnswers
+from webdir.editor.remembered import RememberedAnswers, RememberedDetails
 from webdir.editor.saved_file import Version
 from webdir.text.phrases import bare
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Draft:
     version: Version
     inputs: build.Inputs
     sites: Sequence[SiteSummary]
     finished: build.Finished
+    """Without the details that only the pages of the site show."""
+    remembered_details: RememberedDetails
     remembered_answers: RememberedAnswers
     stores: Sequence[Path]
     new_pages: Sequence[tuple[str, str]] = ()
@@ -53,12 +56,21 @@ class Draft:
         return replace(self.finished.directory, folders=tops, redirects=redirects)
 
     @cached_property
+    def shown(self) -> Directory:
+        """With snippets, categories, and what each site's menu has that no folder lists."""
+        curated = self.finished.curated
+        folders = curated.site_plans.with_spheres(self.remembered_details.added(self.directory.folders))
+        sites = with_unfiled(replace(curated, sites=self.directory.sites), self.sites, self.finished.targets)
+        return replace(self.directory, folders=folders, sites=sites)
+
+    @cached_property
     def trails(self) -> dict[str, tuple[Folder, ...]]:
         """For each folder's id, the folders above it and then itself."""
         return {folder.id: (*above, folder) for folder, above in walk(self.directory.folders)}
 
-    def answers(self, *, follows_filing: bool) -> AnswerTable | None:
-        return self.remembered_answers.table(self.finished, self.inputs, follows_filing=follows_filing)
+    @cached_property
+    def answers(self) -> AnswerTable | None:
+        return self.remembered_answers.table(self.finished, self.inputs) if self.inputs.questions else None
 
     def updates(self, answers: AnswerTable | None = None) -> Sequence[Update]:
         """What the sites have changed. It reads their earlier crawls, which is too slow to do after each action."""
@@ -73,10 +85,9 @@ class Draft:
         return " › ".join(folder.name for folder in self.trails[id_])
 
     def site(self, id_: str) -> ListedSite:
-        for site in self.directory.sites:
-            if site.id == id_:
-                return site
-        raise RefusedError(Cause.NOT_THERE)
+        if id_ not in self._listed:
+            raise RefusedError(Cause.NOT_THERE)
+        return self._listed[id_]
 
     def key(self, url: str) -> str:
         return self.finished.targets.key(url)
@@ -100,6 +111,10 @@ class Draft:
             return id_ == folder_id
         name = self.finished.curated.hidden.get(folder_id) or self.folder(folder_id).name
         return bare(reference) == bare(name) != "" or chosen_id(reference) == folder_id
+
+    @cached_property
+    def _listed(self) -> dict[str, ListedSite]:
+        return {site.id: site for site in self.directory.sites}
 
     @cached_property
     def _placements(self) -> dict[tuple[str, str], dict[str, Entry]]:

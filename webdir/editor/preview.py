@@ -24,7 +24,7 @@ REVIEW_PAGE = "edit/review.html"
 class Preview:
     def __init__(self, draft: Draft, language: str, review_heading: str) -> None:
         self.draft = draft
-        self.catalog = DirectoryView(draft.directory)
+        self.catalog = DirectoryView(draft.shown)
         self._files: dict[str, bytes] = {}
         self._review_heading = review_heading
         self._views: dict[str, Callable[[DirectoryView, Writer], None]] = {"compare": write_compare}
@@ -66,11 +66,11 @@ class Preview:
             write_home(self.catalog, self.writer)
 
     def _write_answers(self, catalog: DirectoryView, writer: Writer) -> None:
-        if table := self.draft.answers(follows_filing=True):
+        if table := self.draft.answers:
             write_answers(table, catalog, writer)
 
     def _write_changes(self, catalog: DirectoryView, writer: Writer) -> None:
-        write_changes(self.draft.updates(self.draft.answers(follows_filing=True)), catalog, writer)
+        write_changes(self.draft.updates(self.draft.answers), catalog, writer)
 
     def _write_search(self, path: str) -> None:
         """Every page loads start.js. The pages' text is read only when the editor searches."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from functools import lru_cache
 
 from webdir.answers.cell import Answer
 from webdir.answers.questions import Question
@@ -60,6 +61,7 @@ class AnswerItem:
     """What the site now says, where the editor has overruled it."""
 
 
+@lru_cache(maxsize=1)
 def review_items(draft: Draft) -> list[PlacementItem | AnswerItem]:
     items: list[PlacementItem | AnswerItem] = [*placement_items(draft), *_answer_items(draft)]
     changes = (Doubt.NEW, Doubt.DROPPED, Doubt.SOURCE_CHANGED)
@@ -74,8 +76,9 @@ def placement_items(draft: Draft) -> list[PlacementItem]:
         plan = draft.finished.curated.page_plans.plan(entry.url, entry.site)
         is_decided = item.folder in {folder.id for folder in (*plan.placings, *plan.removed)}
         is_settled = plan.overrules_method or plan.is_excluded
-        if not is_decided and not is_settled and draft.finished.targets.find(entry.url):
-            items.setdefault((item.folder, entry.site, draft.key(entry.url)), item)
+        key = draft.key(entry.url)
+        if not is_decided and not is_settled and draft.finished.targets.exists(key):
+            items.setdefault((item.folder, entry.site, key), item)
     return sorted(items.values(), key=lambda item: -item.chance_of_mistake)
 
 
@@ -108,10 +111,10 @@ def _changes(draft: Draft) -> Iterator[PlacementItem]:
             is_editors = any(evidence.reason is Reason.ADDED for evidence in entry.evidence)
             if entry.site in known_sites and not is_editors and (id_, entry.site, draft.key(entry.url)) not in before:
                 yield PlacementItem(Doubt.NEW, id_, entry)
-    for id_, site, key in before:
-        if id_ in draft.trails and targets.has(site, key):
+    for (id_, site, key), published in before.items():
+        if id_ in draft.trails and not draft.placements(published.url, site) and targets.has(site, key):
             entry_now = targets.entry(key, site)
-            if entry_now and not draft.placements(entry_now.url, site):
+            if entry_now:
                 yield PlacementItem(Doubt.DROPPED, id_, entry_now)
 
 
@@ -128,7 +131,7 @@ def _doubts(draft: Draft) -> Iterator[PlacementItem]:
 
 
 def _answer_items(draft: Draft) -> Iterator[AnswerItem]:
-    table = draft.answers(follows_filing=False)
+    table = draft.answers
     if not table:
         return
     for edit in table.edits:

@@ -8,6 +8,7 @@ import re
 import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -35,6 +36,9 @@ _SUBJECT_KEYS = {"id", "url", "site"}
 # Without underscores, since the file's reader takes `cross-list` and `crosslist` for `cross_list`.
 _SPELLINGS = {"urls": "url", "hidden": "hide", "folder": "folders"}
 
+_remembered = lru_cache(maxsize=1 << 15)
+"""Each action reads every block again, and changes one."""
+
 
 class Block:
     """A heading with its keys. The comments and blank lines after them mostly belong to the next rule."""
@@ -56,13 +60,8 @@ class Block:
         return next(iter(tomllib.loads(self._body))) if self._body.lstrip().startswith("[[") else ""
 
     def rule(self, kind: type[Rule]) -> Rule | None:
-        if not self._body.lstrip().startswith("[") or "=" not in self._body:
-            return None
-        document = tomllib.loads(self._body)
-        if _kind_named(next(iter(document))) != _KINDS[kind]:
-            return None
-        rules: tuple[Rule, ...] = getattr(parse_curation(document, Path()), f"{_KINDS[kind]}s")
-        return rules[0] if len(rules) == 1 else None
+        rule = _rule_in(self._body, _KINDS[kind])
+        return rule if isinstance(rule, kind) else None
 
     def set(self, key: str, value: Value) -> None:
         with self._table() as table:
@@ -145,7 +144,11 @@ class RuleText:
         self._changed += own
         # A later rule on many things would overrule a change to an earlier one.
         has_last_word = bool(own) and own[-1] is concerning[-1][0]
-        return Subject(own, has_last_word, lambda: self._append(_KINDS[kind], subject))
+        return Subject(own, has_last_word, lambda: self._begin(kind, subject))
+
+    def append(self, kind: type, keys: dict[str, Value]) -> None:
+        """A rule at the end, which therefore has the last word."""
+        self._append(_KINDS[kind], keys)
 
     def finished(self) -> str:
         """The new text, without the rules that no longer say anything."""
@@ -160,21 +163,24 @@ class RuleText:
     def _joined(self) -> str:
         return "".join(block.text for block in self.blocks)
 
+    def _begin(self, kind: type, subject: dict[str, Value]) -> Block:
+        self._changed.append(self._append(_KINDS[kind], subject))
+        return self._changed[-1]
+
     def _append(self, kind: str, subject: dict[str, Value]) -> Block:
         if kind not in self._headings:
             self._headings[kind] = self._heading_for(kind)
         if self.blocks and not self.blocks[-1].text.endswith("\n\n"):
             self.blocks.append(Block("\n"))
-        pairs = "".join(f"{key} = {toml_value(value)}\n" for key, value in subject.items())
+        pairs = "".join(f"{key} = {_written(value)}\n" for key, value in subject.items())
         block = Block(f"[[{self._headings[kind]}]]\n{pairs}")
         self.blocks.append(block)
-        self._changed.append(block)
         return block
 
     def _heading_for(self, kind: str) -> str:
         """The spelling whose rules are applied last. TOML has no `[[site]]` after `[site]`, so that takes another."""
         used = [key for key in tomllib.loads(self._original) if _kind_named(key) == kind]
-        if used and any(block.heading == used[-1] for block in self.blocks):
+        if used and any(block.heading == used[-1] for block in reversed(self.blocks)):
             return used[-1]
         return next(name for name in (kind, f"{kind}s", kind.title(), kind.upper()) if name not in used)
 
@@ -221,6 +227,25 @@ class Subject:
         return self.own[-1]
 
 
+def _written(value: Value) -> str:
+    """A list has a line for each item."""
+    if isinstance(value, list):
+        return "[\n" + "".join(f"    {toml_value(item)},\n" for item in value) + "]"
+    return toml_value(value)
+
+
+@_remembered
+def _rule_in(body: str, kind: str) -> object:
+    """None unless the text is one rule of that kind, with its heading."""
+    if not body.lstrip().startswith("[") or "=" not in body:
+        return None
+    document = tomllib.loads(body)
+    if _kind_named(next(iter(document))) != kind:
+        return None
+    rules = getattr(parse_curation(document, Path()), f"{kind}s")
+    return rules[0] if len(rules) == 1 else None
+
+
 def _parts(text: str) -> Iterator[str]:
     """A line that begins with `[` inside a string or a list is no heading: what comes before it does not parse."""
     part = ""
@@ -241,6 +266,7 @@ def _comments(text: str) -> Iterator[str]:
             yield found[1]
 
 
+@_remembered
 def _is_toml(text: str) -> bool:
     try:
         tomllib.loads(text)

@@ -16,6 +16,7 @@ from flask import Flask, Response, abort, jsonify, redirect, request
 from flask.typing import ResponseReturnValue
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
+from webdir.categories.dimensions import CATEGORIES
 from webdir.editor import controls
 from webdir.editor.actions import Actions
 from webdir.editor.preview import Preview
@@ -65,7 +66,7 @@ class Screen:
         app.get(f"{root}/")(lambda: redirect(f"{root}/index.html"))
         app.get(f"{root}/<path:path>")(self._file)
         app.get(f"{root}/edit/screen.<any(js, css):kind>")(_own_asset)
-        app.get(f"{root}/edit/<any(entry, choices, answer, queue):what>")(self._look_up)
+        app.get(f"{root}/edit/<any(entry, choices, answer, site, queue):what>")(self._look_up)
         app.post(f"{root}/edit/<name>")(self._do)
 
     def _guard(self) -> ResponseReturnValue | None:
@@ -89,7 +90,10 @@ class Screen:
                 return self._elsewhere(preview, path)
             if not path.endswith(".html") or path.startswith("assets/"):
                 return Response(content, mimetype=_type_of(path))
-            data = controls.outline(preview, path) | controls.status(self._session, preview.draft)
+            draft, shown = preview.draft, preview.folder_at(path)
+            data = controls.outline(draft) | controls.status(self._session, draft)
+            data |= controls.page_in_view(draft, path, shown.folder.id if shown else "")
+            data["spheres"] = {sphere: preview.writer.category(sphere) for sphere in CATEGORIES["sphere"]}
         data["strings"] = self._strings
         added = self._templates.get_template("editor/head.html").render(root=f"/{self.token}/", data=data)
         before, end, after = content.decode().partition("</head>")
@@ -116,7 +120,9 @@ class Screen:
                 return controls.page_choices(draft, asked["site"], asked["folder"], asked["query"])
             if what == "answer":
                 return controls.answer_details(draft, asked["question"], asked["site"])
-            return {"items": controls.queue(draft), "revision": draft.version.revision}
+            if what == "site":
+                return controls.site_details(draft, asked["site"])
+            return controls.queue(draft)
 
     def _do(self, name: str) -> ResponseReturnValue:
         arguments = request.get_json()
@@ -128,11 +134,13 @@ class Screen:
                 self._session.undo(revision)
             elif name == "publish":
                 self._session.publish(revision)
+            elif name == "read_answers_again":
+                self._session.read_answers_again(revision)
             else:
                 _check_action(name, arguments)
                 self._session.act(revision, name, lambda actions: getattr(actions, name)(**arguments))
-            preview = self._preview()
-            return controls.outline(preview, "") | controls.status(self._session, preview.draft)
+            draft = self._session.current()
+            return controls.outline(draft) | controls.status(self._session, draft)
 
     def _preview(self) -> Preview:
         draft = self._session.current()

@@ -6,17 +6,21 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from webdir import build
+from webdir.analysis.listing import told_apart
+from webdir.directory.curation import curate
 from webdir.directory.curation.file_format import parse_curation, read_curation
 from webdir.directory.curation.rules import Curation
 from webdir.directory.curation.targets import RuleTargets
+from webdir.directory.model import Directory
 from webdir.editor.actions import Actions
 from webdir.editor.draft import Draft
 from webdir.editor.refusal import Cause, RefusedError
-from webdir.editor.remembered import RememberedAnswers, RememberedSnippets
+from webdir.editor.remembered import RememberedAnswers, RememberedDetails
 from webdir.editor.review_queue import new_pages
 from webdir.editor.rule_text import RuleText
 from webdir.editor.saved_file import SavedFile, Version
 from webdir.options import Options
+from webdir.publish.dropped_settings import dropped_settings
 
 MAX_UNDO_STEPS = 200
 
@@ -74,6 +78,12 @@ class Session:
         self._save(self.steps[-1].before)
         self.steps.pop()
 
+    def read_answers_again(self, revision: str) -> None:
+        """Those of the sites whose pages the editor has filed otherwise."""
+        draft = self._as_seen(revision)
+        self._answers.forget(self._answers.refiled(draft.finished))
+        self._draft = self._drafted(draft.version)
+
     def publish(self, revision: str) -> None:
         """The ordinary build, unless it would publish a crawl that the editor has not seen."""
         version = self._as_seen(revision).version
@@ -84,6 +94,7 @@ class Session:
         self._marks = self._store_marks()
         self.published_revision = version.revision
         self._inputs = build.read_inputs(self.options)  # with the new ledger
+        self._identified = self._inputs.ledger.identified(self._folders)
         self._draft = self._drafted(version)
 
     def _start(self) -> None:
@@ -94,7 +105,8 @@ class Session:
         folders = build.apply_advice(build.draft_folders(sites, inputs), sites, inputs)
         self._inputs, self._sites, self._folders = inputs, sites, build.add_passages(folders, sites, inputs)
         self._targets = RuleTargets(sites, self._folders)
-        self._snippets, self._answers = RememberedSnippets(), RememberedAnswers(sites)
+        self._details, self._answers = RememberedDetails(sites, inputs.analysis.rules), RememberedAnswers(sites)
+        self._identified = inputs.ledger.identified(self._folders)
         self._new_pages: list[tuple[str, str]] = []
         draft = self._drafted(version)
         self._new_pages = new_pages(draft)
@@ -113,10 +125,27 @@ class Session:
 
     def _drafted(self, version: Version) -> Draft:
         inputs = replace(self._inputs, curation=parse_curation(tomllib.loads(version.text), self.file.path))
-        finished = build.finish_directory(self._folders, self._sites, inputs, self._snippets, self._targets)
-        draft = Draft(version, inputs, self._sites, finished, self._answers, self._stores, self._new_pages)
-        draft.answers(follows_filing=False)  # which refuses a value that is not of its question's type
+        finished = self._curated(inputs)
+        draft = Draft(
+            version, inputs, self._sites, finished, self._details, self._answers, self._stores, self._new_pages
+        )
+        _ = draft.answers  # which refuses a value that is not of its question's type
         return draft
+
+    def _curated(self, inputs: build.Inputs) -> build.Finished:
+        """As `build.finish_directory`, but without the entries' details."""
+        folders, ledger = self._identified
+        curated = curate(folders, inputs.curation, self._targets, ledger)
+        warnings = [*dropped_settings(ledger.settings, inputs.options), *curated.warnings]
+        directory = Directory(
+            inputs.options.method,
+            told_apart(curated.sites),
+            curated.folders,
+            curated.redirects,
+            warnings,
+            inputs.curation.introduction,
+        )
+        return build.Finished(directory, curated.ledger, curated, self._targets)
 
     def _store_marks(self) -> list[tuple[int, int]]:
         """They change when a crawl writes to a store. SQLite's log beside it is empty while nothing does."""
