@@ -178,7 +178,8 @@ webdir.receive("matching", (forms) => {
     for (const { inText } of terms) {
       for (const match of plain.matchAll(new RegExp(inText, "g"))) {
         const [first, last] = [origins[match.index], origins[match.index + match[0].length - 1]];
-        for (let at = first; at <= last; at++) characters[at].isMatch = true;
+        const isLong = characters[last + 1]?.text === "ー"; // folding drops this mark, but it ends the word
+        for (let at = first; at <= last + isLong; at++) characters[at].isMatch = true;
       }
     }
     return characters;

@@ -43,6 +43,10 @@ def test_query_rank_and_skipped_rows_are_on_the_page(texts):
     assert texts(table, ".skipped li") == ["standard input: line 3: not a web address: '<nothing>'"]
 
 
+def test_the_page_says_that_it_has_seen_no_page(texts):
+    assert "No page was fetched" in texts("https://example.edu/\n", "header p")[0]
+
+
 def test_whatever_a_rule_can_match_has_words():
     values = {"name_concept": CONCEPTS, "owner": OWNER_KINDS, "listed_in": HOST_LISTS}
     values["directory_concept"] = set(CONCEPTS) - {"home", "query"}

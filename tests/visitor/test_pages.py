@@ -128,6 +128,14 @@ def test_none_found_is_not_said_of_a_site_with_a_page_that_came_close(tmp_path, 
     assert ("? May have such a page" in texts(compare, ".legend li")) is not bool(lacks)
 
 
+def test_a_doubtful_entry_says_that_it_is(tmp_path):
+    directory = small()
+    for entry, confidence in zip(directory.folders[0].folders[0].entries, (0.5, 0.49, None), strict=True):
+        entry.confidence = confidence
+    page = read(publish(directory, tmp_path) / "folders/dates.html")
+    assert [texts(entry, ".doubt") for entry in page.css(".entry")] == [[], ["May not belong here"], []]
+
+
 def test_a_copy_is_not_counted_as_a_page_beneath(tmp_path):
     directory = small()
     entry = directory.folders[0].folders[0].entries[0]
@@ -171,7 +179,7 @@ def test_a_site_of_many_leads_to_its_own_part_of_compare(large_site):
 def test_the_categories_say_why_their_total_is_not_the_footers(site):
     page = read(site / "browse/index.html")
     assert sum(map(int, texts(page.css(".columns section")[0], ".count"))) == 43
-    assert texts(page, ".note")[-1].startswith("That is 43 in all: the 40 pages that were crawled, and 3 filed links")
+    assert texts(page, ".note")[0].startswith("That is 43 in all: the 40 pages that were crawled, and 3 filed links")
     assert "40 pages" in texts(page, "footer")[0]
 
 

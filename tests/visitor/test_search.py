@@ -38,7 +38,7 @@ OTHER_FORMS = {
 TEXTS = {
     "Venue": f"Getting there\nTake the train to Bordeaux.\nThe fee is {STRUCK_START}90 euros{STRUCK_END} 70 euros.",
     "Visa letter": f"{'Much else is said. ' * 30}Free childcare is offered. {'So on. ' * 50}\n{HOSTILE}",
-    "参加申込": "会場には託児室があります。ΟΔΟΣ Škoda C++",
+    "参加申込": "会場には託児室があります。ΟΔΟΣ Škoda C++ コーヒー",
 }
 
 
@@ -96,6 +96,7 @@ def test_the_text_of_pages_is_searched_and_the_matching_words_are_shown(tab, lab
         ("bordeaux", "Venue", ["Bordeaux"]),
         ("attending trains", "Venue", ["train"]),
         ("託児", "参加申込", ["託児"]),
+        ("コーヒー", "参加申込", ["コーヒー"]),
         ("οδος skoda c++", "参加申込", ["ΟΔΟΣ", "Škoda", "C++"]),
         ("onerror", "Visa letter", ["onerror"]),
         ("CHILDCARE", "Visa letter", ["childcare"]),

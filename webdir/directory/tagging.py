@@ -18,7 +18,11 @@ MIN_SHARE_OF_FOLDER = 0.5
 """In a folder whose types are not known, a page keeps its type only if this share of the entries have it."""
 
 MIN_CONFIDENCE = 0.5
-"""A page that is less likely than this to belong in its folder is not given the folder's type."""
+
+
+def is_doubtful(entry: Entry) -> bool:
+    """Such an entry is marked for visitors, and is not given its folder's type."""
+    return entry.confidence is not None and entry.confidence < MIN_CONFIDENCE
 
 
 def tagged(folders: list[Folder], sites: Sequence[SiteSummary], rules: RuleBase) -> list[Folder]:
@@ -68,8 +72,7 @@ def _filed_categories(
             if folder.id in _types("gives"):
                 home = pages.get(sites[entry.site].url)
                 fitting = _type_in_folder(page_type, folder.id, home.categories["bibliographic"] if home else None)
-                is_doubtful = entry.confidence is not None and entry.confidence < MIN_CONFIDENCE
-                page_type = None if is_doubtful and fitting != page_type else fitting
+                page_type = None if is_doubtful(entry) and fitting != page_type else fitting
             elif type_counts[main_category(page_type or "")] < MIN_SHARE_OF_FOLDER * len(folder.entries):
                 page_type = None
             users = users_answers(rules.categorize(entry.url, title=entry.title))

@@ -14,6 +14,7 @@ import jinja2
 from jinja2 import nodes
 
 from webdir.directory.model import Directory, walk
+from webdir.directory.tagging import is_doubtful
 from webdir.errors import WebdirError
 from webdir.helpers.messages import did_you_mean
 from webdir.helpers.templating import html_environment
@@ -55,6 +56,7 @@ class Theme:
             self._layers.append(overrides)
         self.strings = self._read_strings()
         self.environment = html_environment(jinja2.FunctionLoader(self._source))
+        self.environment.tests["doubtful"] = is_doubtful
 
     def text(self, key: str, **values: object) -> str:
         """An interface text. `KEY_one`, where there is one, stands in when `n` is 1."""
