@@ -244,6 +244,12 @@ class Store:
         query = "SELECT count(DISTINCT iif(content_hash = '', url, content_hash)) FROM fetches WHERE run = ? AND page"
         return int(self._rows(query, run.id)[0][0])
 
+    def run_digest(self, run: StoredRun) -> bytes:
+        """Equal for runs that observed the same, and that refer to their pages by the same ids."""
+        columns = ", ".join(f"fetches.{name}" for name in _FETCH_COLUMNS)
+        query = f"SELECT {columns}, hex(digest) FROM fetches LEFT JOIN pages ON id = page WHERE run = ? ORDER BY url"
+        return _digest(to_json(self._rows(query, run.id)))
+
     def pages(self, fetches: Iterable[Fetch]) -> list[Page]:
         """The pages of those fetches that have one, in their order."""
         with self._decoding():
