@@ -98,6 +98,7 @@ def test_a_saved_result_page_loses_its_wrappers(webdir, href):
     ("given", "kept"),
     [
         ("Our <strong>staff</strong> &amp; <b class=hit>team</b>&#x27;s", "Our staff & team's"),
+        ("<b>Staff</b>&nbsp;", "Staff"),
         ("The <strong> element, a<b and x&copy=1", "The <strong> element, a<b and x&copy=1"),
     ],
 )
@@ -126,6 +127,12 @@ def test_a_stray_byte_costs_only_its_row_once_the_encoding_is_named(webdir, writ
     assert result.exit_code == 0
     assert B in result.stdout and "c.test" not in result.stdout
     assert "line 3: not Unicode text" in result.stderr
+
+
+@pytest.mark.parametrize(("given", "rank"), [("12", 12), ("12,0", 12), ("1.20E+01", 12), ("1.5", None), ("NaN", None)])
+def test_a_rank_as_a_spreadsheet_writes_it(records, given, rank):
+    [hit] = records("categorize", "-", stdin=f"url\trank\n{A}\t{given}\n")
+    assert hit.get("rank") == rank
 
 
 def test_an_unknown_encoding(webdir):

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ _UNDECODED = re.compile("[\ud800-\udfff]")
 # Search engines mark the query's words with a pair of these tags. Any other tag may be what the text is about.
 _HIGHLIGHT = re.compile(r"<(b|strong|em|mark|span)(?:\s[^<>]*)?>([^<>]*)</\1>", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w+;")
-_WHOLE_NUMBER = re.compile(r"(\d{1,9})(?:[.,]0*)?")
+_NUMBER = re.compile(r"\d{1,9}(?:[.,]\d*)?(?:e\+?0?\d)?", re.IGNORECASE)  # a spreadsheet may write 12 as 1.20E+01
 _QUERY_NAMES = ("query", "q", "keyword", "search term")
 _RANK_NAMES = ("rank", "position")
 
@@ -43,8 +44,11 @@ class Hit(NamedTuple):
     @property
     def rank(self) -> int | None:
         """Its place among the hits for that query, if the source says."""
-        whole = _WHOLE_NUMBER.fullmatch(field_of(self.fields, _RANK_NAMES))
-        return int(whole[1]) if whole else None
+        text = field_of(self.fields, _RANK_NAMES)
+        if not _NUMBER.fullmatch(text):
+            return None
+        number = Decimal(text.replace(",", "."))
+        return int(number) if number == int(number) else None
 
     @property
     def other_fields(self) -> dict[str, object]:
@@ -71,7 +75,8 @@ def hits_from(records: Iterable[tuple[str, Mapping[str, object]]], warn: Warn) -
 
 
 def _without_markup(text: str) -> str:
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), _HIGHLIGHT.sub(r"\2", text))
+    plain = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _HIGHLIGHT.sub(r"\2", text))
+    return " ".join(plain.split())
 
 
 def parse_hit(fields: Mapping[str, object]) -> Hit:
