@@ -3,24 +3,28 @@
 A site has a drop-down menu and a footer on every page. It picks its sections from those below and words each in its own
 way, adds some that no other site has, and fills up with posts, people and reports whose titles follow Zipf's law. Those
 link to their neighbours, and are listed twenty to an index page. Every fifth site is Japanese, and every fourth keeps
-its menu pages in one folder.
+its menu pages in one folder. A page has some 3,000 characters of text under one to five headings.
 """
 
 import hashlib
 import random
 import sys
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import accumulate, product
 from pathlib import Path
 
 from webdir.extract.document import EXTRACTOR_VERSION
 from webdir.page import Link, Page
+from webdir.page.content import Block, Content, Line, Passage, Text
 from webdir.sites.lists import read_site_list
 from webdir.store.database import Store
 from webdir.store.records import Fetch
 
 TIME = "2025-01-01T00:00:00.000+00:00"
 PER_INDEX = 20
+BODIES = 30_000
+"""Passages draw on this many for each language, since wording a million pages anew would take longer than the build."""
 
 # Each line is a heading and its sections, as "slug=wording/wording/Japanese". A star marks a section that lists items.
 MENUS = """
@@ -50,6 +54,7 @@ class Language:
         random.Random(0).shuffle(words)
         # The head of the curve is left to the words of grammar, as it is in real text.
         self._weights = list(accumulate(1 / rank for rank in range(10, len(words) + 10)))
+        self._bodies: dict[int, list[Block]] = {}
 
     def phrase(self, rng: random.Random, least: int, most: int) -> str:
         words = rng.choices(self._words, cum_weights=self._weights, k=rng.randint(least, most))
@@ -57,11 +62,19 @@ class Language:
             words[place] = rng.choice(self._glue) + self._space + words[place]
         return self._space.join(words).capitalize()
 
+    def body(self, rng: random.Random) -> list[Block]:
+        number = rng.randrange(BODIES)
+        if number not in self._bodies:
+            own = random.Random(number)
+            self._bodies[number] = [Line(self.phrase(own, 20, 80) + ".") for _ in range(own.randint(1, 5))]
+        return self._bodies[number]
+
     def wording(self, rng: random.Random, choices: str) -> str:
         *english, japanese = choices.split("/")
         return japanese if self.code == "ja" else rng.choice(english)
 
 
+@cache
 def _languages() -> tuple[Language, Language]:
     english = random.Random(0).sample(["".join(parts) for parts in product(_SYLLABLES, repeat=3)], 20_000)
     katakana = ["".join(parts) + "ル" for parts in product("カキクケコサシスセソタテトナミラリ", repeat=3)]
@@ -154,37 +167,45 @@ class GeneratedSite:
         return [self._page(draft, site_id) for draft in self._drafts]
 
     def _page(self, draft: Draft, site_id: str) -> Page:
-        text = "\n".join(self._language.phrase(self._rng, 10, 30) + "." for _ in range(self._rng.randint(2, 12)))
+        passages = [self._passage(draft.label, ())]
+        for _ in range(self._rng.randint(0, 4)):
+            passages.append(self._passage(self._language.phrase(self._rng, 1, 4), (draft.label,)))
+        text = "\n".join(f"{passage.heading.text}\n{passage.text}" for passage in passages)
         crumbs = [above.link(region="breadcrumb") for above in draft.trail]
-        return Page(
+        page = Page(
             url=draft.url,
             site=site_id,
             title=f"{draft.label} | {self._name}" if draft.trail else self._name,
-            headings=[draft.label, self._language.phrase(self._rng, 1, 4)],
+            headings=[passage.heading.text for passage in passages],
             language=self._language.code,
             breadcrumbs=[each.label for each in (*draft.trail, draft)],
-            text=f"{draft.label}\n{text}"[:2000],
+            text=text[:2000],
             content_hash=hashlib.blake2b(draft.url.encode(), digest_size=16).hexdigest(),
             size=8000 + len(text),
             links=[*self._menu, *crumbs, *draft.links, *self._footer],
         )
+        page.content = Content(passages)
+        return page
+
+    def _passage(self, heading: str, above: tuple[str, ...]) -> Passage:
+        return Passage(Text(heading), self._language.body(self._rng), above)
 
 
-def write_store(path: Path, sites: int, pages: int) -> None:
-    """A store of `sites` sites, each of `pages` pages or, if that is more, of its menu's."""
+def write_store(path: Path, numbers: range, pages: int, time: str = TIME) -> None:
+    """Add a run of each of the sites with these numbers, of `pages` pages or, if that is more, of its menu's."""
     english, japanese = _languages()
     listed = []
     with Store(path, create=True) as store:
-        for number in range(sites):
+        for number in numbers:
             generated = GeneratedSite(number, pages, japanese if number % 5 == 4 else english)
             listed += read_site_list(generated.url)
-            run = store.start_run(listed[-1], EXTRACTOR_VERSION, TIME)
+            run = store.start_run(listed[-1], EXTRACTOR_VERSION, time)
             for page in generated.pages(listed[-1].id):
-                store.add(run, Fetch(page.url, 200, TIME), page)
-            run.finished, run.outcome, run.closed = TIME, "complete", True
+                store.add(run, Fetch(page.url, 200, time), page)
+            run.finished, run.outcome, run.closed = time, "complete", True
             store.save_runs([run])
-        store.list_sites(listed)
+        store.list_sites(listed, keep_others=True)
 
 
 if __name__ == "__main__":
-    write_store(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]))
+    write_store(Path(sys.argv[1]), range(int(sys.argv[2])), int(sys.argv[3]))
