@@ -8,19 +8,19 @@
 Each stage returns its result and leaves the earlier ones as they are. Only `publish` writes.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from webdir.analysis.listing import told_apart
 from webdir.analysis.page_reader import PageReader
-from webdir.analysis.summary import AnalysisSettings, SiteSummary, summarise
+from webdir.analysis.summariser import summaries
+from webdir.analysis.summary import AnalysisSettings, SiteSummary
 from webdir.answers.cell import AnswerTable, SeenSources
 from webdir.answers.questions import Question, read_questions
-from webdir.categories import RuleBase
 from webdir.changes.change import Update
 from webdir.changes.timeline import find_updates
 from webdir.changes.watch_list import WatchList
@@ -37,7 +37,7 @@ from webdir.directory.passage_entries import with_passage_entries
 from webdir.directory.purpose import purpose_folders
 from webdir.directory.purpose.vocabulary import Vocabulary
 from webdir.directory.snippets import with_snippets
-from webdir.directory.tagging import tagged, with_filed_categories
+from webdir.directory.tagging import tagged
 from webdir.directory.unfiled import with_unfiled
 from webdir.errors import WebdirError
 from webdir.options import Options
@@ -48,6 +48,7 @@ from webdir.publish.folder_state import (
     ANSWER_SOURCES,
     LEDGER,
     published_files,
+    published_folders,
     read_ledger,
     read_published,
     read_state,
@@ -58,11 +59,10 @@ from webdir.publish.html.answer_pages import write_answers
 from webdir.publish.html.change_pages import write_changes
 from webdir.publish.html.forwarding import former_pages
 from webdir.publish.output_folder import OutputFolder
-from webdir.publish.published_sites import published_sites
+from webdir.publish.published_sites import sites_in
 from webdir.publish.report import check_report_path, write_report
 from webdir.publish.report.findings import Review
-from webdir.store.selection import read_sites
-from webdir.text.phrases import StopPhrases
+from webdir.store.selection import choose_runs
 
 if TYPE_CHECKING:
     from webdir.text.embeddings import Embeddings
@@ -82,6 +82,8 @@ class Inputs:
     embed: "Embeddings | None"
     questions: list[Question]
     seen_sources: SeenSources
+    previous: dict[str, Any] | None
+    """The `directory.json` that is published now."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,28 +126,30 @@ def build_directory(stores: Sequence[Path], options: Options) -> Directory:
 
 def read_inputs(options: Options) -> Inputs:
     vocabulary = Vocabulary(shipped=options.vocabulary, extra_files=options.vocabulary_files)
-    analysis = AnalysisSettings(options.method, StopPhrases.load(options.stop_words), RuleBase.load(options.rules))
+    analysis = AnalysisSettings.of(options)
     curation = read_curation(options.curation) if options.curation else Curation()
     advice = read_advice(options.advice) if options.advice else Advice()
     questions = _read_questions(options.questions, curation) if options.questions else []
     seen_sources = read_state(OutputFolder(options.output).path / ANSWER_SOURCES, SeenSources.from_state)
+    previous = read_published(OutputFolder(options.output).path)
     return Inputs(
         options,
         analysis,
         vocabulary,
         curation,
-        _read_ledger(options),
+        replace(_read_ledger(options), published=published_folders(previous) or []),
         advice,
         _embeddings(options),
         questions,
         seen_sources,
+        previous,
     )
 
 
 def summarise_sites(stores: Sequence[Path], inputs: Inputs) -> list[SiteSummary]:
-    """The only stage that sees whole sites, and it sees one at a time."""
-    crawls = read_sites(stores, inputs.curation.accepted, published_sites(inputs.options.output))
-    sites = [summarise(stored, inputs.analysis) for stored in crawls]
+    """The only stage that sees whole sites. Each process sees one at a time."""
+    runs = choose_runs(stores, inputs.curation.accepted, sites_in(inputs.previous))
+    sites = summaries(runs, inputs.analysis, inputs.options)
     if not any(site.pages for site in sites):
         raise WebdirError(f"{', '.join(map(str, stores))}: no site has a complete run")
     return sites
@@ -171,25 +175,28 @@ def add_passages(folders: list[Folder], sites: Sequence[SiteSummary], inputs: In
         return with_passage_entries(folders, sites, reader)
 
 
-def finish_directory(
-    drafted: list[Folder],
-    sites: Sequence[SiteSummary],
-    inputs: Inputs,
-    add_snippets: Callable[[list[Folder], Sequence[SiteSummary], PageReader], list[Folder]] = with_snippets,
-    targets: RuleTargets | None = None,
-) -> Finished:
-    """Give the folders their lasting ids, apply the editor's rules, and add what is shown with each entry."""
-    targets = targets or RuleTargets(sites, drafted)
+def finish_directory(drafted: list[Folder], sites: Sequence[SiteSummary], inputs: Inputs) -> Finished:
+    """Give the folders their lasting ids, apply the editor's rules, and add what is shown with each entry and site."""
     identified, ledger = inputs.ledger.identified(drafted)
-    curated = curate(identified, inputs.curation, targets, ledger)
+    finished = apply_curation(identified, ledger, RuleTargets(sites, drafted), inputs)
+    curated = finished.curated
     folders = curated.site_plans.with_spheres(tagged(curated.folders, sites, inputs.analysis.rules))
     with PageReader() as reader:
-        folders = add_snippets(folders, sites, reader)
-    warnings = [*dropped_settings(ledger.settings, inputs.options), *curated.warnings]
-    listed = told_apart(with_unfiled(curated, sites, targets))
-    listed = with_filed_categories(listed, folders)
+        folders = with_snippets(folders, sites, reader, curated.page_plans.exclusions())
+    listed = told_apart(with_unfiled(curated, sites, finished.targets))
+    return replace(finished, directory=replace(finished.directory, sites=listed, folders=folders))
+
+
+def apply_curation(identified: list[Folder], ledger: Ledger, targets: RuleTargets, inputs: Inputs) -> Finished:
+    """It reads only the sites that the rules name, so the editing screen can do it after each action."""
+    curated = curate(identified, inputs.curation, targets, ledger)
     directory = Directory(
-        inputs.options.method, listed, folders, curated.redirects, warnings, inputs.curation.introduction
+        method=inputs.options.method,
+        sites=told_apart(curated.sites),
+        folders=curated.folders,
+        redirects=curated.redirects,
+        warnings=[*dropped_settings(ledger.settings, inputs.options), *curated.warnings],
+        introduction=inputs.curation.introduction,
     )
     ledger = replace(curated.ledger, settings=settings_to_remember(inputs.options))
     return Finished(directory, ledger, curated, targets)
@@ -218,16 +225,15 @@ def find_changes(finished: Finished, stores: Sequence[Path], inputs: Inputs) -> 
 def publish(finished: Finished, output: OutputFolder, inputs: Inputs) -> None:
     """Write the review report and, unless this is a dry run, the output folder, whose lock the caller holds."""
     directory, answers, options = finished.directory, finished.answers, inputs.options
-    previous = read_published(output.path)
-    review = Review(directory, finished.targets, finished.curated, previous, answers, inputs.seen_sources)
+    review = Review(directory, finished.targets, finished.curated, inputs.previous, answers, inputs.seen_sources)
     write_report(replace(review, updates=finished.updates), options)
     if options.dry_run:
         return
     former = former_pages(published_files(output.path), finished.curated.withdrawn)
     views = {"answers": partial(write_answers, answers)} if answers else {}
     views["changes"] = partial(write_changes, finished.updates)
-    with output.replacing() as folder, PageReader() as reader:
-        text = FiledText(directory.folders, finished.targets.sites, reader, finished.curated.page_plans.is_excluded)
+    with output.replacing() as folder:
+        text = FiledText(directory.folders, finished.targets.sites, finished.curated.page_plans.exclusions())
         write_site(directory, folder, options, former, views, text.of_site)
         write_exports(directory, folder)
         write_state(folder / LEDGER, finished.ledger.state())
@@ -243,6 +249,7 @@ def _check_destinations(stores: Sequence[Path], options: Options) -> None:
     output.check()
     for store in (options.store, *stores):
         output.refuse_to_hold(store, "the store")
+        output.refuse_to_hold(options.cache_for(store), "the cache")
     check_report_path(options)
     check_theme(options)
 
@@ -260,7 +267,7 @@ def _embeddings(options: Options) -> "Embeddings | None":
         return None
     from webdir.text.embeddings import Embeddings  # it needs the optional packages
 
-    return Embeddings(options.embedding_model, options.cache or options.store.parent / ".webdir-cache")
+    return Embeddings(options.embedding_model, options.cache_for(options.store))
 
 
 def _read_ledger(options: Options) -> Ledger:

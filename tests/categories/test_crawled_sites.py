@@ -104,6 +104,8 @@ def test_the_users_rules_are_not_overruled(categorized, write):
         ("https://meeting.wordpress.com/", "about/", None),
         ("https://example.com/", "hotels.html", None),
         ("https://example.org/", "talk/12", None),
+        ("https://example.org/", "ninth-workshop-on-rivers-and-their-banks", None),
+        ("https://example.org/", "en/", None),
         ("https://example.org/docs/", "hotels.html", "documentation"),
         ("https://example.org/2012/09/", "people/ann.html", "personal-info"),
     ],

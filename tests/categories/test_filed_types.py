@@ -7,12 +7,13 @@ import pytest
 
 from tests.support import write_store
 from tests.support.server import html
-from webdir.analysis.listing import ListedSite, site_pages
+from webdir.analysis.listing import ListedSite
 from webdir.build import draft_folders, finish_directory, read_inputs, summarise_sites
 from webdir.categories.dimensions import CATEGORIES
 from webdir.directory import tagging
 from webdir.directory.model import Entry, Folder, walk
 from webdir.options import Options
+from webdir.publish.html.views import DirectoryView
 
 
 @pytest.mark.parametrize(
@@ -67,6 +68,6 @@ def test_entries_and_site_trees_agree(tmp_path):
     [dates] = [folder for folder, _ in walk(directory.folders) if folder.id == "dates"]
     expected = {"bibliographic": "event", "sphere": "academic", "technological": None}
     assert [entry.categories for entry in dates.entries] == [expected] * 3
-    for site in directory.sites:
-        assert site.sphere == "academic"
-        assert [page.categories for page in site_pages(site.tree) if page.url.endswith("cv.html")] == [expected]
+    for site in DirectoryView(directory).sites:
+        assert site.listed.sphere == "academic"
+        assert site.pages[f"{site.listed.url}cv.html"].kinds == ("event", "academic", "")

@@ -29,7 +29,7 @@ def finished(process):
 
 
 def test_two_workers_give_the_directory_of_one_process(project, meetings, queue, worker):
-    project.crawl(meetings.sites, "--output", "whole").check()
+    project.crawl(meetings.sites, "--output", "whole", "-s", "WEBDIR_CACHE=its-own").check()
     paths = sorted(meetings.paths())
     meetings.requests.clear()
 
@@ -46,7 +46,9 @@ def test_two_workers_give_the_directory_of_one_process(project, meetings, queue,
     assert sorted(meetings.paths()) == paths
     assert not project.output.exists()
 
+    summaries = {file: file.stat().st_mtime_ns for file in project.folder.glob(".webdir-cache/summaries/*/*")}
     project.webdir("build", "1.sqlite", "2.sqlite").check()
+    assert [file.stat().st_mtime_ns == written for file, written in summaries.items()] == [True] * 4
     assert files_in(project.output) == files_in(project.folder / "whole")
 
 

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 from webdir.analysis.graph import Node, SiteGraph
 from webdir.analysis.health import SiteStatus, crawl_status
 from webdir.analysis.structure import SiteStructure
 from webdir.analysis.super_sub import super_sub_pairs
 from webdir.analysis.titles import shortened
+from webdir.helpers.packing import MIN_PACKED_LENGTH, PackedList
 from webdir.helpers.trees import preorder
 from webdir.page import Page
 from webdir.text.language import language
@@ -57,7 +58,7 @@ class ListedSite:
     links: int = 0
     pairs: int = 0
     failures: int = 0
-    tree: list[SitePage] = field(default_factory=list)
+    tree: Sequence[SitePage] = field(default_factory=list)
     """Every crawled page that may be published, once, filed or not."""
     language: str = ""
     """That of its start page."""
@@ -82,6 +83,24 @@ def site_pages(tree: Sequence[SitePage]) -> Iterator[SitePage]:
     return (page for page, _ in preorder(tree, lambda page: page.children))
 
 
+def packed_tree(roots: Sequence[SitePage]) -> Sequence[SitePage]:
+    """A large tree is packed as a flat list, since pickling a very deep one would overflow the stack."""
+    rows = []
+    for page, depth in preorder(roots, lambda page: page.children):
+        rows.append((depth, page.url, page.title, page.categories, page.labels))
+    return _PackedTree(len(roots), rows, SitePage) if len(rows) >= MIN_PACKED_LENGTH else roots
+
+
+class _PackedTree(PackedList[SitePage]):
+    def _items(self, rows: list[tuple[Any, ...]]) -> list[SitePage]:
+        siblings_at: list[list[SitePage]] = [[]]  # by depth, on the way down to the page before
+        for depth, url, title, categories, labels in rows:
+            page = SitePage(url, title, categories, [], labels)
+            siblings_at[depth].append(page)
+            siblings_at[depth + 1 :] = [page.children]
+        return siblings_at[0]
+
+
 def list_site(site: SiteStructure, categories: Mapping[Node, dict[str, str | None]]) -> ListedSite:
     graph, crawl = site.graph, site.graph.crawl
     status, note, crawled = crawl_status(graph)
@@ -97,7 +116,7 @@ def list_site(site: SiteStructure, categories: Mapping[Node, dict[str, str | Non
         links=sum(edge.pages for edge in graph.edges if edge.target),
         pairs=len(super_sub_pairs(graph)),
         failures=sum(fetch.is_broken for fetch in crawl.fetches),
-        tree=_tree(site, categories),
+        tree=packed_tree(_tree(site, categories)),
         language=language(start.text, start.language) if start else "",
         introduction=_introduction(start, site.titles.shown_site_name) if start and not start.noindex else "",
         needs_scripts=_needs_scripts(graph),

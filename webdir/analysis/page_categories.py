@@ -11,6 +11,9 @@ from webdir.categories.rule import DEFAULT_SALIENCE
 
 GUESS_SALIENCE = 100
 """A type from a rule below this is a guess for want of anything else: fair for a search hit, but not to publish."""
+TELLING_SALIENCE = 390
+"""Below this, rules go by the URL's shape or the title. Within a site, a name of many words is as often a manual's
+topic or a talk as an article, so only a start page keeps such a type."""
 
 WHOLE_SITE_TYPES = ("documentation", "course", "reference")
 """If a site's own folder gives one of these types, as `/docs/` does, it holds for all of the site's pages."""
@@ -28,7 +31,12 @@ class CategorizedSite(NamedTuple):
 def categorize_site(graph: SiteGraph, rules: RuleBase) -> CategorizedSite:
     """By the rules of this build, which may not be those of the crawl."""
     kind = site_kind(graph, rules)
-    return CategorizedSite(kind.sphere, {node: _categories(node, graph, kind, rules) for node in graph.nodes})
+    pages = {}
+    distinct: dict[tuple[str | None, ...], PageCategories] = {}  # pages share them, which makes a summary smaller
+    for node in graph.nodes:
+        categories = _categories(node, graph, kind, rules)
+        pages[node] = distinct.setdefault(tuple(categories.values()), categories)
+    return CategorizedSite(kind.sphere, pages)
 
 
 def users_answers(found: Categories) -> PageCategories:
@@ -73,7 +81,8 @@ def _type_within_site(node: Node, graph: SiteGraph, by_url: Categories, rules: R
     if shortened != node.url:
         found = rules.categorize(shortened, title=page.title, snippet=page.description, size=page.size)
     rule = found.rule("bibliographic")
-    if rule and rule.category and rule.salience >= GUESS_SALIENCE:
+    least_salience = GUESS_SALIENCE if node in graph.starts else TELLING_SALIENCE
+    if rule and rule.category and rule.salience >= least_salience:
         return rule.category
     return by_url.bibliographic if main_category(by_url.bibliographic or "") in WHOLE_SITE_TYPES else None
 

@@ -1,14 +1,19 @@
 """One site's summary: all that the work across sites may know of it.
 
-A summary holds no stored page and no graph, so a build can let go of each site before it reads the next.
+A summary holds no stored page and no graph, so a build can let go of each site before it reads the next. Its lists of
+all pages and links are packed, so a stage that needs them goes site by site, and keeps only what it looks for.
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import Self
 
 from webdir import urls
 from webdir.analysis.anchors import AnchoredPairs, anchored_pairs
+from webdir.analysis.fingerprints import SiteFingerprints
 from webdir.analysis.graph import Node, SiteGraph
 from webdir.analysis.health import SiteHealth, site_health
 from webdir.analysis.listing import ListedSite, UnreadLink, list_site
@@ -18,6 +23,9 @@ from webdir.analysis.sections.finder import find_sections
 from webdir.analysis.sections.section import SiteSections
 from webdir.analysis.structure import SiteStructure, site_structure
 from webdir.categories import RuleBase
+from webdir.helpers.packing import packed
+from webdir.helpers.user_files import read_text
+from webdir.options import Options
 from webdir.page import LinkKind
 from webdir.sites.site import Site
 from webdir.store.records import StoredSite
@@ -31,6 +39,13 @@ class AnalysisSettings:
     method: str
     stop: StopPhrases
     rules: RuleBase
+    identity: str = ""
+    """Differs between settings that may give different summaries."""
+
+    @classmethod
+    def of(cls, options: Options) -> Self:
+        identity = ascii([options.method, sorted(options.stop_words), [read_text(path) for path in options.rules]])
+        return cls(options.method, StopPhrases.load(options.stop_words), RuleBase.load(options.rules), identity)
 
 
 @dataclass(slots=True, eq=False)
@@ -76,9 +91,11 @@ class SiteSummary:
     """The store that holds its pages."""
     listing: ListedSite
     health: SiteHealth
-    pages: list[PageSummary]
+    pages: Sequence[PageSummary]
     """In URL order. Those marked `noindex` are among them, so that a rule that names one can be told why it fails."""
-    links: list[LinkSummary]
+    links: Sequence[LinkSummary]
+    fingerprints: SiteFingerprints
+    """By which an address is found among all sites without unpacking their pages and links."""
     menu: list[MenuPage]
     """The pages in the menus of the start page."""
     unread: list[UnreadLink]
@@ -91,10 +108,21 @@ class SiteSummary:
     """For the `anchor` method."""
     run_id: int | None = None
     """Of the run in `store` that it summarises."""
+    expires: str = ""
+    """The moment at which the first of its pages asks to be listed no longer, if any does."""
 
     @property
     def id(self) -> str:
         return self.site.id
+
+    def for_reading(self) -> Self:
+        """Without what only the methods and the editor's rules need, since another process is to get it."""
+        return replace(
+            self, links=(), fingerprints=SiteFingerprints.of(set(), set(), set()), sections=None, anchors=None
+        )
+
+    def has_expired(self) -> bool:
+        return bool(self.expires) and datetime.fromisoformat(self.expires) <= datetime.now(UTC)
 
 
 def summarise(stored: StoredSite, settings: AnalysisSettings) -> SiteSummary:
@@ -103,19 +131,23 @@ def summarise(stored: StoredSite, settings: AnalysisSettings) -> SiteSummary:
     sphere, categories = categorize_site(graph, settings.rules)
     pages = _pages(structure, categories)
     unread = unread_links(graph)
+    links = _links(graph, unread)
+    expiries = [page.unavailable_after for page in stored.pages if page.unavailable_after and not page.noindex]
     return SiteSummary(
         site=stored.site,
         store=stored.store,
         listing=replace(list_site(structure, categories), sphere=sphere),
         health=site_health(graph),
-        pages=list(pages.values()),
-        links=_links(graph, unread),
+        pages=packed(pages.values()),
+        links=packed(links),
+        fingerprints=_fingerprints(list(pages.values()), links),
         menu=_menu(graph, pages),
         unread=unread,
         boilerplate=_boilerplate(graph),
         sections=find_sections(structure, settings.stop) if settings.method == "purpose" and pages else None,
         anchors=anchored_pairs(structure, settings.stop) if settings.method == "anchor" else None,
         run_id=stored.run.id if stored.run else None,
+        expires=min(expiries, default=""),
     )
 
 
@@ -137,6 +169,12 @@ def _links(graph: SiteGraph, unread: list[UnreadLink]) -> list[LinkSummary]:
         if link.kind in ("document", "external") or "#" in link.url:
             links.append(LinkSummary(link.url, link.text, link.kind, edge.pages))
     return links
+
+
+def _fingerprints(pages: list[PageSummary], links: list[LinkSummary]) -> SiteFingerprints:
+    own = {page.key for page in pages}
+    aliases = {key for page in pages for key in page.keys} - own
+    return SiteFingerprints.of(own, aliases, {urls.page_key(link.url) for link in links})
 
 
 def _menu(graph: SiteGraph, pages: dict[Node, PageSummary]) -> list[MenuPage]:

@@ -91,6 +91,10 @@ class RuleBase:
         self._met_by_word = self._cached(facts.name_facts)
         self._cached_categories = lru_cache(_CACHED_PARTS)(self._categories)
 
+    def __reduce__(self) -> tuple[type[Self], tuple[tuple[Rule, ...]]]:
+        """Another process gets the rules, and makes its own index."""
+        return type(self), (self.rules,)
+
     @classmethod
     def load(cls, extra_files: Iterable[str | os.PathLike[str]] = ()) -> Self:
         """The shipped rules, and those of each file in turn. A rule replaces an earlier one of its name."""

@@ -1,6 +1,6 @@
 """The directory: what the methods make and the publishers show."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from webdir.analysis.listing import ListedSite
@@ -18,7 +18,7 @@ class Entry:
     confidence: float | None = None
     """From 0 to 1, where the method has a measure of it."""
     evidence: list[Evidence] = field(default_factory=list)
-    folded: list[Folded] = field(default_factory=list)
+    folded: Sequence[Folded] = ()
     snippet: str = ""
     categories: dict[str, str | None] = field(default_factory=dict)
     aliases: list[str] = field(default_factory=list)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
-from webdir.analysis.listing import ListedSite, SitePage, site_pages
+from webdir.analysis.listing import ListedSite
 from webdir.analysis.page_categories import PageCategories, users_answers
 from webdir.analysis.summary import PageSummary, SiteSummary
 from webdir.categories import RuleBase
@@ -26,34 +26,17 @@ def is_doubtful(entry: Entry) -> bool:
 
 
 def tagged(folders: list[Folder], sites: Sequence[SiteSummary], rules: RuleBase) -> list[Folder]:
-    pages = {page.url: page for site in sites for page in site.pages}
+    wanted = {entry.url for folder, _ in walk(folders) for entry in folder.entries}
+    wanted.update(site.listing.url for site in sites)
+    pages = {page.url: page for site in sites for page in site.pages if page.url in wanted}
     categories = _filed_categories(folders, pages, {site.id: site.listing for site in sites}, rules)
 
-    def aliases(url: str) -> list[str]:
-        page = pages.get(url)
-        return [key for key in page.keys if key != page.key] if page else []
-
     def tagged_entry(entry: Entry) -> Entry:
-        folded = [replace(page, aliases=aliases(page.url)) for page in entry.folded]
-        return replace(entry, categories=categories[entry.url], aliases=aliases(entry.url), folded=folded)
+        page = pages.get(entry.url)
+        aliases = [key for key in page.keys if key != page.key] if page else []
+        return replace(entry, categories=categories[entry.url], aliases=aliases)
 
     return with_entries(folders, lambda folder: [tagged_entry(entry) for entry in folder.entries])
-
-
-def with_filed_categories(sites: Sequence[ListedSite], folders: list[Folder]) -> list[ListedSite]:
-    """The sites, in whose own trees each filed page has the categories of its entry."""
-    filed: dict[str, PageCategories] = {}
-    for folder, _ in walk(folders):
-        filed.update((entry.url, entry.categories) for entry in folder.entries)
-
-    result = []
-    for site in sites:
-        copies: dict[SitePage, SitePage] = {}
-        for page in reversed(list(site_pages(site.tree))):  # children before their parents
-            children = [copies[child] for child in page.children]
-            copies[page] = replace(page, categories=filed.get(page.url, page.categories), children=children)
-        result.append(replace(site, tree=[copies[root] for root in site.tree]))
-    return result
 
 
 def _filed_categories(

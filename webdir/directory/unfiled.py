@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
-from webdir.analysis.listing import ListedSite, UnreadLink, site_pages
+from webdir.analysis.listing import ListedSite, UnreadLink
 from webdir.analysis.summary import SiteSummary
 from webdir.directory.curation import Curated
 from webdir.directory.curation.targets import RuleTargets
-from webdir.directory.model import Folder, walk
+from webdir.directory.model import Entry, Folder, walk
 from webdir.text.label_terms import terms
 
 MAX_EXTRA_WORDS = 2
@@ -25,11 +25,11 @@ def with_unfiled(curated: Curated, sites: Sequence[SiteSummary], targets: RuleTa
         return targets.key(url) in curated.settled or curated.page_plans.is_excluded(url, site_id)
 
     every = [folder for folder, _ in walk(curated.folders)]
-    filed_urls: dict[str, set[str]] = defaultdict(set)
+    entries_of_site: dict[str, list[Entry]] = defaultdict(list)
     folders_of_site: dict[str, set[Folder]] = defaultdict(set)
     for folder in every:
         for entry in folder.entries:
-            filed_urls[entry.site].update([entry.url, *(page.url for page in entry.folded)])
+            entries_of_site[entry.site].append(entry)
             folders_of_site[entry.site].add(folder)
     names_in = cache(lambda language: _names(every, language))
     summaries = {site.id: site for site in sites}
@@ -37,12 +37,14 @@ def with_unfiled(curated: Curated, sites: Sequence[SiteSummary], targets: RuleTa
     completed = []
     for listing in curated.sites:
         site = summaries[listing.id]
-        not_filed = {page.url for page in site_pages(listing.tree)} - filed_urls[site.id]
+        filed_urls = set()
+        for entry in entries_of_site[site.id]:
+            filed_urls.update([entry.url, *(page.url for page in entry.folded)])
         in_menu = [item.page.url for item in site.menu]
-        unfiled = [url for url in in_menu if url in not_filed and not is_settled(url, site.id)]
+        unfiled = [url for url in in_menu if url not in filed_urls and not is_settled(url, site.id)]
         unread: dict[str, UnreadLink] = {}
         for link in site.unread:
-            if link.url in filed_urls[site.id] or is_settled(link.url, site.id):
+            if link.url in filed_urls or is_settled(link.url, site.id):
                 continue
             for folder in _folders_named(_words(link.text, listing.language), names_in(listing.language)):
                 if folder not in folders_of_site[site.id]:

@@ -3,16 +3,14 @@
 from collections.abc import Callable
 from copy import copy
 
-from webdir.analysis.page_reader import PageReader
 from webdir.directory.filed_text import FiledText
-from webdir.directory.model import Directory
 from webdir.editor.draft import Draft
 from webdir.publish.html.answer_pages import write_answers
 from webdir.publish.html.category_pages import write_categories
 from webdir.publish.html.change_pages import write_changes
 from webdir.publish.html.compare_pages import write_compare
 from webdir.publish.html.folder_pages import write_folders, write_home
-from webdir.publish.html.search_index import write_search
+from webdir.publish.html.search_index import write_search, write_search_start
 from webdir.publish.html.site_pages import write_sites
 from webdir.publish.html.theme import Theme
 from webdir.publish.html.views import DirectoryView, FolderView
@@ -75,14 +73,8 @@ class Preview:
     def _write_search(self, path: str) -> None:
         """Every page loads start.js. The pages' text is read only when the editor searches."""
         if path == "search/start.js":
-            files: dict[str, bytes] = {}
-            writer = copy(self.writer)
-            writer.save = files.__setitem__
-            write_search(DirectoryView(Directory("", [], [])), writer, None)
-            self._files[path] = files[path]
+            write_search_start(self.writer)
             return
-        finished = self.draft.finished
-        with PageReader() as reader:
-            is_excluded = finished.curated.page_plans.is_excluded
-            text = FiledText(self.draft.directory.folders, self.draft.sites, reader, is_excluded)
-            write_search(self.catalog, self.writer, text.of_site)
+        is_excluded = self.draft.finished.curated.page_plans.exclusions()
+        text = FiledText(self.draft.directory.folders, self.draft.sites, is_excluded)
+        write_search(self.catalog, self.writer, text.of_site)

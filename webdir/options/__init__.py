@@ -18,6 +18,7 @@ class Options:
     output: Path = Path("out/site")
     store: Path = Path("out/crawl.sqlite")
     cache: Path | None = None
+    processes: int = 0
     curation: Path | None = None
     questions: Path | None = None
     advice: Path | None = None
@@ -65,10 +66,14 @@ class Options:
             self._require(name, 0 <= getattr(self, name) <= 1, "from 0 to 1")
         for name in ("max_pages", "parallel_sites", "anchor_min_pairs"):
             self._require(name, getattr(self, name) >= 1, "1 or more")
+        self._require("processes", self.processes >= 0, "1 or more, or 0 for all cores")
         is_tag = re.fullmatch(r"([a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8})*)?", self.language)
         self._require("language", bool(is_tag), "a language tag such as en or ja")
         is_folder_url = re.fullmatch(r"(https?://[^\s/?#]+[^\s?#]*(?<!\.html))?", self.base_url)
         self._require("base_url", bool(is_folder_url), "the URL of a folder, such as https://example.org/directory/")
+
+    def cache_for(self, store: Path) -> Path:
+        return self.cache or store.parent / ".webdir-cache"
 
     def _require(self, name: str, holds: bool, expected: str) -> None:
         if not holds:

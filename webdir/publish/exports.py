@@ -19,21 +19,15 @@ FORMAT = 1
 JSON_FILE = "directory.json"
 CSV_FILE = "directory.csv"
 
+_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _CELL_START = re.compile(r'(;[" ]*)')
 _SITE_FIELDS = ("id", "name", "url", "status", "note", "crawled", "pages")
 _COLUMNS = ("folder_id", "folder", "site_id", "site", "rank", "title", "url", "kind", "confidence", "snippet")
 
 
 def write_exports(directory: Directory, folder: Path) -> None:
-    document = {
-        "format": FORMAT,
-        "method": directory.method,
-        "introduction": directory.introduction,
-        "sites": [{name: getattr(site, name) for name in _SITE_FIELDS} for site in directory.sites],
-        "folders": [_folder(top) for top in directory.folders],
-        "redirects": directory.redirects,
-    }
-    (folder / JSON_FILE).write_bytes(json.dumps(document, ensure_ascii=False).encode() + b"\n")
+    with (folder / JSON_FILE).open("w", encoding="utf-8", newline="") as file:
+        file.writelines(_document(directory))
     # Without the byte order mark, Excel reads a CSV file in the computer's own code page.
     with (folder / CSV_FILE).open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
@@ -41,15 +35,26 @@ def write_exports(directory: Directory, folder: Path) -> None:
         writer.writerows(map(csv_cell, row) for row in _rows(directory))
 
 
-def _folder(folder: Folder) -> dict[str, Any]:
-    return {
-        "id": folder.id,
-        "name": folder.name,
-        "description": folder.description,
-        "synonyms": folder.synonyms,
-        "pages": [_entry(entry) for entry in folder.entries],
-        "folders": [_folder(child) for child in folder.folders],
-    }
+def _document(directory: Directory) -> Iterator[str]:
+    """The JSON in pieces of one entry, since all of it at once would take more memory than the rest of the build."""
+    sites = [{name: getattr(site, name) for name in _SITE_FIELDS} for site in directory.sites]
+    head = {"format": FORMAT, "method": directory.method, "introduction": directory.introduction, "sites": sites}
+    yield f'{_json(head)[:-1]}, "folders": '
+    yield from _folders(directory.folders)
+    yield f', "redirects": {_json(directory.redirects)}}}\n'
+
+
+def _folders(folders: list[Folder]) -> Iterator[str]:
+    yield "["
+    for number, folder in enumerate(folders):
+        head = {"id": folder.id, "name": folder.name, "description": folder.description, "synonyms": folder.synonyms}
+        yield f'{", " if number else ""}{_json(head)[:-1]}, "pages": ['
+        for place, entry in enumerate(folder.entries):
+            yield f"{', ' if place else ''}{_json(_entry(entry))}"
+        yield '], "folders": '
+        yield from _folders(folder.folders)
+        yield "}"
+    yield "]"
 
 
 def _entry(entry: Entry) -> dict[str, Any]:
@@ -71,7 +76,13 @@ def _entry(entry: Entry) -> dict[str, Any]:
 
 
 def _folded(page: Folded) -> dict[str, Any]:
-    return {name: getattr(page, name) for name in ("url", "title", "reason", "language", "aliases")}
+    return {
+        "url": page.url,
+        "title": page.title,
+        "reason": page.reason,
+        "language": page.language,
+        "aliases": page.aliases,
+    }
 
 
 def _confidence(entry: Entry) -> float | None:

@@ -39,19 +39,27 @@ def read_state(
 
 
 def read_ledger(output: Path) -> Ledger:
-    """With the folders that the last build published."""
     ledger = read_state(output / LEDGER, Ledger.from_state)
     if not ledger.settings and "sitemap.xml" in published_files(output):  # the first release remembered no settings
         ledger = replace(ledger, settings={"base_url": ""})
-    return replace(ledger, published=published_folders(read_published(output)) or [])
+    return ledger
 
 
 def read_published(output: Path) -> dict[str, Any] | None:
-    """`directory.json`. None before the first build, and where someone has spoilt the file: this build replaces it."""
+    """`directory.json`, without the pages that are folded beneath entries, of which there may be a million.
+
+    None before the first build, and where someone has spoilt the file: this build replaces it.
+    """
     try:
-        return dict(json.loads((output / JSON_FILE).read_bytes()))
+        return dict(json.loads((output / JSON_FILE).read_bytes(), object_hook=_without_folded))
     except (OSError, ValueError, TypeError):
         return None
+
+
+def _without_folded(record: dict[str, Any]) -> dict[str, Any]:
+    if isinstance(record.get("folded"), list):  # a redirect may have this name too
+        del record["folded"]
+    return record
 
 
 def published_folders(published: dict[str, Any] | None) -> list[Folder] | None:

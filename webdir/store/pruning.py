@@ -4,14 +4,14 @@ from collections.abc import Mapping
 
 from webdir.store.database import Store
 from webdir.store.records import StoredRun, now
-from webdir.store.selection import Published, read_sites
+from webdir.store.selection import Published, choose_runs
 from webdir.store.succession import days_before, history
 
 
 def needless_runs(store: Store, keep_days: int, published: Mapping[str, Published]) -> list[StoredRun]:
     # While newer runs are held back for their size, a build goes on reading an older one, and measures them against it.
     selected = {}
-    for crawl in read_sites([store.path], published=published):
+    for crawl, _, _ in choose_runs([store.path], published=published):
         if crawl.run:
             selected[crawl.site.id] = crawl.run.started
 

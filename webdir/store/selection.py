@@ -29,12 +29,34 @@ class _GoodRun(NamedTuple):
     pages: int
 
 
-def read_sites(
+class ChosenRun(NamedTuple):
+    crawl: StoredSite
+    """Without its fetches and pages."""
+    store: Store | None = None
+    """The one that holds its run. It stays open until the last site has been chosen."""
+    pages: int = 0
+
+    def digest(self) -> bytes:
+        return self.store.run_digest(self.crawl.run) if self.store and self.crawl.run else b""
+
+
+def read_sites(paths: Sequence[Path | str], published: Mapping[str, Published] | None = None) -> Iterator[StoredSite]:
+    """The sites of `choose_runs` with their pages, one at a time."""
+    for crawl, store, _ in choose_runs(paths, published=published):
+        yield with_pages(crawl, store) if store else crawl
+
+
+def with_pages(crawl: StoredSite, store: Store) -> StoredSite:
+    fetches = store.fetches(crawl.run) if crawl.run else []
+    return replace(crawl, fetches=fetches, pages=store.pages(fetches))
+
+
+def choose_runs(
     paths: Sequence[Path | str],
     accepted: Callable[[Site], Sequence[str]] = lambda site: (),
     published: Mapping[str, Published] | None = None,
-) -> Iterator[StoredSite]:
-    """Each listed site with its newest good run in any of the stores, one site at a time, in the order of their ids.
+) -> Iterator[ChosenRun]:
+    """Each listed site with its newest good run in any of the stores, in the order of their ids.
 
     `accepted` gives the moments up to which the editor has accepted a site's runs, however few pages they found.
     `published` goes by site id. A run is measured against the published one or, without that, against the one before.
@@ -50,7 +72,7 @@ def read_sites(
             # As the store with its newest run lists it, if that store still does.
             by_recency = [store for _, store in reversed(runs) if store in listed]
             site = listed[by_recency[0] if by_recency else next(iter(listed))]
-            yield _read(site, runs, accepted(site), (published or {}).get(site_id))
+            yield _choose(site, runs, accepted(site), (published or {}).get(site_id))
 
 
 def runs_in(stores: Sequence[Store], site_id: str) -> list[tuple[StoredRun, Store]]:
@@ -61,13 +83,13 @@ def runs_in(stores: Sequence[Store], site_id: str) -> list[tuple[StoredRun, Stor
     return sorted(runs, key=lambda pair: (pair[0].started, pair[0].id))
 
 
-def _read(
+def _choose(
     site: Site, runs: list[tuple[StoredRun, Store]], accepted: Sequence[str], published: Published | None
-) -> StoredSite:
+) -> ChosenRun:
     crawl = StoredSite(site, latest=runs[-1][0] if runs else None)
     good = [_GoodRun(run, store, store.page_count(run)) for run, store in runs if run.is_good]
     if not good:
-        return crawl
+        return ChosenRun(crawl)
 
     published_run = _published_run(good, published) if published else None
     chosen = standard = published_run or good[0]
@@ -86,9 +108,7 @@ def _read(
         found = f"its last crawl found only {newest.pages} of {chosen.pages} pages"
         crawl.latest = replace(newest.run, note=f"{found} ({newest.run.note})" if newest.run.note else found)
     crawl.run, crawl.store = chosen.run, chosen.store.path
-    crawl.fetches = chosen.store.fetches(chosen.run)
-    crawl.pages = chosen.store.pages(crawl.fetches)
-    return crawl
+    return ChosenRun(crawl, chosen.store, chosen.pages)
 
 
 def _published_run(good: list[_GoodRun], published: Published) -> _GoodRun | None:

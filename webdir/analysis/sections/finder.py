@@ -1,13 +1,25 @@
 """Finding a site's sections, with their parents and what folds beneath them."""
 
+from collections import defaultdict
+
 from webdir import urls
 from webdir.analysis.graph import Edge, Node
 from webdir.analysis.sections.items import find_items
 from webdir.analysis.sections.labels import ANCHOR, menu_label, page_labels, translated_label, words_in
 from webdir.analysis.sections.navigation import Navigation
-from webdir.analysis.sections.section import Content, EntryKind, Folded, LabelSource, Position, Section, SiteSections
+from webdir.analysis.sections.section import (
+    Content,
+    EntryKind,
+    Folded,
+    FoldReason,
+    LabelSource,
+    Position,
+    Section,
+    SiteSections,
+)
 from webdir.analysis.sections.variants import find_variants, language_of, site_language
 from webdir.analysis.structure import SiteStructure
+from webdir.helpers.packing import packed
 from webdir.page import LinkKind, Page
 from webdir.text.label_terms import terms
 from webdir.text.phrases import StopPhrases, bare, is_removal_notice, shipped_phrases
@@ -91,22 +103,29 @@ class _SectionFinder:
 
     def fold(self, pages: dict[Node, Section]) -> None:
         """Translations and duplicates go beneath their original, and then items beneath their index."""
+        folded: dict[Section, list[Folded]] = defaultdict(list)
         for node, original in self._originals.items():
             if original not in pages or node.page.noindex:
                 continue
             section, language = pages[original], language_of(node, self.language)
             if language == language_of(original, self.language):
-                section.folded.append(Folded(node.url, self._titles.shown(node), "duplicate"))
+                folded[section].append(self._folded(node, "duplicate"))
                 continue
-            section.folded.append(Folded(node.url, self._titles.shown(node), "translation", language))
-            if len(section.folded) <= MAX_TRANSLATED_LABELS:
+            folded[section].append(self._folded(node, "translation", language))
+            if len(folded[section]) <= MAX_TRANSLATED_LABELS:
                 section.labels += translated_label(node, self._titles)
         for node, parent in self._site.parents.items():
             is_item = node in self._items and node not in self._originals and not node.page.noindex
             if is_item and parent and parent in pages:
-                pages[parent].folded.append(Folded(node.url, self._titles.shown(node), "item"))
+                folded[pages[parent]].append(self._folded(node, "item"))
                 if node in pages:
                     pages[node].is_item = True
+        for section, beneath in folded.items():
+            section.folded = packed(beneath)
+
+    def _folded(self, node: Node, reason: FoldReason, language: str = "") -> Folded:
+        aliases = [key for key in node.keys if key != urls.page_key(node.url)] if len(node.keys) > 1 else ()
+        return Folded(node.url, self._titles.shown(node), reason, language, aliases)
 
     def links(self) -> list[Section]:
         """Menu links to documents and to other hosts, and links to parts of the home page."""

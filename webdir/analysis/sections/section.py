@@ -1,9 +1,11 @@
 """A section: a page, or a link in a menu, that an editor would think of filing."""
 
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Literal, NamedTuple
 
+from webdir.helpers.packing import packed
 from webdir.page import LinkKind
 from webdir.text.label_terms import Terms, terms
 
@@ -19,7 +21,14 @@ class Folded:
     title: str
     reason: FoldReason
     language: str = ""
-    aliases: list[str] = field(default_factory=list)
+    aliases: Sequence[str] = ()
+    """The `page_key` of each other URL that reaches the page."""
+
+
+def folded_except(folded: Sequence[Folded], filed_urls: Container[str]) -> Sequence[Folded]:
+    """A page that is an entry itself does not also stand beneath one."""
+    kept = [page for page in folded if page.url not in filed_urls]
+    return folded if len(kept) == len(folded) else packed(kept)
 
 
 class LabelSource(Enum):
@@ -82,7 +91,7 @@ class Section:
     content: Content | None = field(default=None, repr=False)
     """None for anything but a crawled page."""
     parent: "Section | None" = field(default=None, repr=False)
-    folded: list[Folded] = field(default_factory=list, repr=False)
+    folded: Sequence[Folded] = field(default=(), repr=False)
 
     def terms(self, label: Label) -> Terms:
         return terms(label.text, self.language)

@@ -56,6 +56,7 @@ class CloseHook:
         if not job.finish():
             raise job.cut_short(reason)
         if job.options.worker:
+            _summarise(job)
             _succeed(self._crawler, _workers_share(job))
         else:
             publish(self._crawler, job.options, job.finished_runs)
@@ -79,6 +80,13 @@ class _FeedErrorCounter(logging.Handler):
         exporter = getattr(receiver, "__self__", None)
         if isinstance(exporter, FeedExporter) and exporter.crawler is self._crawler:
             self._crawler.stats.inc_value("webdir/feed_errors")
+
+
+def _summarise(job: Job) -> None:
+    """Leave each crawled site's summary in the cache, so that the build that joins the workers' stores need not."""
+    from webdir.analysis.summariser import fill_cache
+
+    fill_cache(job.options, {run.site.id for run in job.finished_runs})
 
 
 def _workers_share(job: Job) -> str:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from webdir.analysis.sections.section import folded_except
 from webdir.analysis.summary import SiteSummary
 from webdir.directory.advised.advice_file import Advice, AdvisedSite
 from webdir.directory.advised.precedents import Precedents, Row
@@ -101,7 +102,7 @@ def _add_row(row: Row, drafted: dict[Folder, list[Entry]], precedents: Precedent
     filed = {entry.url for entries in row.values() for entry in entries}
     for folder_id, entries in row.items():
         for entry in entries:
-            folded = [page for page in entry.folded if page.url not in filed]
+            folded = folded_except(entry.folded, filed)
             folders[folder_id].entries.append(replace(entry, folded=folded))
     for folder, entries in drafted.items():
         counterpart = precedents.counterpart(folder)

@@ -37,7 +37,7 @@ class SiteIndex:
         """None for what is gone, or asks not to be listed."""
         section = self.sections.get(self.key(url))
         if section:
-            return Entry(section.url, section.site, section.title, section.kind, folded=list(section.folded))
+            return Entry(section.url, section.site, section.title, section.kind, folded=section.folded)
         page = self.page(url)
         if page and not page.noindex and "#" not in url:
             return Entry(page.url, page.site, page.title)

@@ -88,7 +88,7 @@ class Crawled:
 
     @cached_property
     def _fingerprints(self) -> list[SiteFingerprints]:
-        return [_fingerprints(site.pages, site.links) for site in self._sites]
+        return [site.fingerprints for site in self._sites]
 
     @cached_property
     def _own_keys(self) -> FingerprintIndex:
@@ -101,9 +101,3 @@ class Crawled:
     @cached_property
     def _links(self) -> FingerprintIndex:
         return FingerprintIndex([site.links for site in self._fingerprints])
-
-
-def _fingerprints(pages: list[PageSummary], links: list[LinkSummary]) -> SiteFingerprints:
-    own = {page.key for page in pages}
-    aliases = {key for page in pages for key in page.keys} - own
-    return SiteFingerprints.of(own, aliases, {urls.page_key(link.url) for link in links})

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from webdir import urls
-from webdir.analysis.listing import ListedSite, SitePage, site_pages
+from webdir.analysis.listing import ListedSite, SitePage, packed_tree, site_pages
 from webdir.analysis.sections.section import Folded
 from webdir.directory.curation.addresses import Pattern, section_part
 from webdir.directory.curation.folder_rules import FolderTree
@@ -16,6 +16,7 @@ from webdir.directory.curation.targets import RuleTargets
 from webdir.directory.evidence import Evidence, Reason
 from webdir.directory.model import Entry, Folder, walk
 from webdir.helpers.messages import did_you_mean
+from webdir.helpers.packing import packed
 
 ANY_SITE = ""
 
@@ -260,7 +261,7 @@ class PagePlans:
         if entry.folded and entry.site in self._sites_with_plans:
             folded = self._corrected_folded(entry, folder)
             if folded != list(entry.folded):
-                entry = replace(entry, folded=folded)
+                entry = replace(entry, folded=packed(folded))
         if entry.site in self._excluded_titles:
             # Evidence may quote the title of the page above it.
             excluded = self._excluded_titles[entry.site] - {entry.title}
@@ -293,7 +294,7 @@ class PagePlans:
             else:
                 replacements[page] = [replace(page, title=plan.title or page.title, children=children)]
         tree = [kept for root in roots for kept in replacements[root]]
-        return replace(site, tree=tree, pages=site.pages - excluded)
+        return replace(site, tree=packed_tree(tree), pages=site.pages - excluded)
 
 
 _NO_PLAN = Plan()

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from webdir.analysis.listing import ListedSite, SitePage, site_pages
+from webdir.analysis.listing import ListedSite, SitePage, packed_tree, site_pages
 from webdir.directory.curation.folder_rules import FolderTree
 from webdir.directory.curation.page_rules import PagePlans
 from webdir.directory.curation.rules import NO_SPHERE, SiteRule
@@ -47,7 +47,7 @@ class SitePlans:
             return site
         plan = self._plans[site.id]
         if plan.name or plan.sphere:
-            site = replace(site, tree=self._corrected_tree(site, plan, pages))
+            site = replace(site, tree=packed_tree(self._corrected_tree(site, plan, pages)))
         return replace(
             site,
             name=plan.name or site.name,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from webdir.analysis.sections.finder import find_sections as find_sections
 from webdir.analysis.sections.section import LabelSource as LabelSource
-from webdir.analysis.sections.section import Position, Section, SiteSections
+from webdir.analysis.sections.section import Position, Section, SiteSections, folded_except
 from webdir.analysis.structure import SiteStructure as SiteStructure
 from webdir.directory.evidence import Evidence as Evidence
 from webdir.directory.evidence import Reason as Reason
@@ -96,6 +96,6 @@ def _folders(tree: Tree, sites: Sequence[SiteSections]) -> list[Folder]:
 
 def _entry(placement: Placement, filed: set[str]) -> Entry:
     section, confidence = placement.section, round(min(placement.confidence, 0.99), 2)
-    folded = [page for page in section.folded if page.url not in filed]
+    folded = folded_except(section.folded, filed)
     title = placement.title or section.title
     return Entry(section.url, section.site, title, section.kind, confidence, list(placement.evidence), folded)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from urllib.parse import unquote
 
@@ -24,8 +24,13 @@ FORMAT_1_TEXT_LENGTH = 2000
 _TRAIL = re.compile(r"[>＞»›/]")
 _TEXT_FRAGMENT = ":~:text="
 
+IsExcluded = Callable[[str, str], bool]
+"""Whether the editor has excluded a URL of the site with that id."""
 
-def with_snippets(folders: list[Folder], sites: Sequence[SiteSummary], reader: PageReader) -> list[Folder]:
+
+def with_snippets(
+    folders: list[Folder], sites: Sequence[SiteSummary], reader: PageReader, is_excluded: IsExcluded | None = None
+) -> list[Folder]:
     filed: dict[str, list[tuple[Folder, Entry]]] = defaultdict(list)
     placements: Counter[str] = Counter()
     cues = {}
@@ -38,7 +43,7 @@ def with_snippets(folders: list[Folder], sites: Sequence[SiteSummary], reader: P
     # Site by site, so that only one site's pages are held at a time.
     quoted: dict[tuple[Folder, int], Entry] = {}
     for site in sites:
-        pages = _FiledPages(site, reader, [entry for _, entry in filed[site.id]])
+        pages = _FiledPages(site, reader, [entry for _, entry in filed[site.id]], is_excluded)
         for folder, entry in filed[site.id]:
             is_only_here = placements[entry.url] == 1
             quoted[folder, id(entry)] = pages.with_snippet(entry, folder, cues[folder], is_only_here)
@@ -49,8 +54,10 @@ def with_snippets(folders: list[Folder], sites: Sequence[SiteSummary], reader: P
 class _FiledPages:
     """The pages of one site's entries."""
 
-    def __init__(self, site: SiteSummary, reader: PageReader, entries: Iterable[Entry]) -> None:
-        self._site, self._reader = site, reader
+    def __init__(
+        self, site: SiteSummary, reader: PageReader, entries: Iterable[Entry], is_excluded: IsExcluded | None
+    ) -> None:
+        self._site, self._reader, self._is_excluded = site, reader, is_excluded
         by_key = {key: page for page in site.pages for key in page.keys}
         self._summaries: dict[str, PageSummary] = {}
         for entry in entries:
@@ -65,6 +72,8 @@ class _FiledPages:
             return entry
         page = self._pages[summary]
         content = self._reader.content(self._site, summary) or _text_as_content(page)
+        if self._is_excluded:
+            content = replace(content, passages=without_excluded(content.passages, summary, self._is_excluded))
         passages = section_passages(content.passages, entry) if entry.kind == "section" else _body(content, page)
         lines = page_lines(passages)
 
@@ -107,6 +116,15 @@ def _body(content: Content, page: Page) -> list[Passage]:
     if not page.text and page.description:
         return [Passage(blocks=[Line(page.description)])]
     return body
+
+
+def without_excluded(passages: list[Passage], page: PageSummary, is_excluded: IsExcluded) -> list[Passage]:
+    """An excluded section takes the passages beneath its heading with it."""
+    excluded: set[int] = set()
+    for number, passage in enumerate(passages):
+        if passage.heading.text and is_excluded(passage.link(page.url), page.site):
+            excluded.update(range(number, number + len(with_those_beneath(passages, number))))
+    return [passage for number, passage in enumerate(passages) if number not in excluded]
 
 
 def section_passages(passages: Sequence[Passage], entry: Entry) -> list[Passage]:

@@ -1,22 +1,24 @@
 """The static site that visitors browse."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from webdir.analysis.listing import ListedSite, SitePage, UnreadLink
 from webdir.analysis.sections.section import Folded
 from webdir.directory.model import Directory, Entry, Folder
 from webdir.options import Options
-from webdir.publish.html.category_pages import write_categories
 from webdir.publish.html.compare_pages import write_compare
-from webdir.publish.html.folder_pages import write_folders, write_home, write_redirects
+from webdir.publish.html.folder_pages import write_home, write_redirects
 from webdir.publish.html.forwarding import write_forwards
-from webdir.publish.html.search_index import PageTexts, write_search
-from webdir.publish.html.site_pages import write_sites
+from webdir.publish.html.press import write_in_shares
+from webdir.publish.html.sample_views import SAMPLE_VIEWS
+from webdir.publish.html.search_index import PageTexts
+from webdir.publish.html.site_pages import write_site_list
 from webdir.publish.html.theme import Theme, language_of
 from webdir.publish.html.views import DirectoryView
-from webdir.publish.html.writer import Writer
+from webdir.publish.html.writer import Save, Writer
 
 Views = Mapping[str, Callable[[DirectoryView, Writer], None]]
 """The function that writes each view, by its name. Every page links to `NAME/index.html`, with the text `NAME`."""
@@ -34,13 +36,12 @@ def write_site(
 
     `former` are the paths that must still lead somewhere. Without `texts`, search covers only names.
     """
+    _render(directory, options, partial(_save_in, folder), former, extra_views or {}, texts)
 
-    def save(path: str, content: bytes) -> None:
-        file = folder / path
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(content)
 
-    _render(directory, options, save, former, extra_views or {}, texts)
+def navigation(extra_views: Iterable[str]) -> list[str]:
+    """The names of the views that every page links to."""
+    return ["compare", *extra_views, "sites", "browse"]
 
 
 def check_theme(options: Options) -> None:
@@ -49,13 +50,14 @@ def check_theme(options: Options) -> None:
         return
     languages = [options.language] if options.language else ["en", "ja"]
     for language in languages:
-        _render(_sample_directory(), replace(options, language=language), lambda path, content: None, (), {}, None)
+        trial = replace(options, language=language, processes=1)
+        _render(_sample_directory(), trial, lambda path, content: None, (), SAMPLE_VIEWS, None)
 
 
 def _render(
     directory: Directory,
     options: Options,
-    save: Callable[[str, bytes], None],
+    save: Save,
     former: Sequence[str],
     extra_views: Views,
     texts: PageTexts | None,
@@ -64,16 +66,18 @@ def _render(
     theme = Theme(options.templates, options.language or language_of(directory))
     with theme.explaining_faults():
         theme.check_blocks()
-        views = {"compare": write_compare, **extra_views, "sites": write_sites, "browse": write_categories}
-        writer = Writer(catalog, theme, options, save, list(views))
-        write_home(catalog, writer)
-        write_folders(catalog, writer)
-        write_redirects(catalog, writer)
-        for write in views.values():
+        writer = Writer(catalog, theme, options, save, navigation(extra_views))
+        for write in (write_home, write_redirects, write_compare, *extra_views.values(), write_site_list):
             write(catalog, writer)
-        write_search(catalog, writer, texts)
+        write_in_shares(catalog, writer, options, texts)
         write_forwards(catalog, writer, former)
         writer.finish()
+
+
+def _save_in(folder: Path, path: str, content: bytes) -> None:
+    file = folder / path
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(content)
 
 
 def _sample_directory() -> Directory:

@@ -1,30 +1,34 @@
 """Pages by category: each dimension by itself, the waterfall, and three levels (after Svátek and Berka)."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import groupby
-from operator import attrgetter
+from dataclasses import dataclass, field
+from math import ceil
 
 from markupsafe import Markup
 
 from webdir.categories.dimensions import DIMENSIONS
-from webdir.publish.html.views import DirectoryView, Kinds, PageView, SiteView
-from webdir.publish.html.writer import Pager, Writer, by_count
+from webdir.publish.html.views import DirectoryView, Kinds, SiteView
+from webdir.publish.html.writer import Pager, Writer
 
 PAGES_PER_PAGE = 200
 ANY = "*"
 
 _IN_FILE_NAME = {ANY: "any", "": "unknown"}
 
+PageLines = list[tuple[Kinds, str]]
+"""For each page of one site, its categories and its line of HTML."""
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(slots=True, eq=False)
 class Shelf:
     """The pages whose categories fit a pattern."""
 
     pattern: Kinds
     """For each dimension a category, "" for none, or ANY."""
-    pages: list[PageView]
+    pages: range = range(0)
+    """A number for each. The pages themselves are seen one site at a time."""
+    kinds: set[Kinds] = field(default_factory=set)
+    sites: dict[SiteView, None] = field(default_factory=dict)
 
     @property
     def path(self) -> str:
@@ -33,25 +37,71 @@ class Shelf:
 
 
 def write_categories(catalog: DirectoryView, writer: Writer) -> None:
-    shelves = _shelves(catalog)
-    _write_overviews(catalog, shelves, writer)
-    lines = {page: writer.rows.page_line(page) for page in catalog.pages}
-    for shelf in shelves.values():
-        parts = [_by_site(part, lines) for part in by_count(shelf.pages, PAGES_PER_PAGE)]
-        kinds = {page.kinds for page in shelf.pages}
-        sites = dict.fromkeys(page.site for page in shelf.pages)
-        writer.pages("shelf.html", shelf.path, parts, shelf=shelf, kinds=kinds, sites=sites)
+    shelves = ShelfWriter(catalog, writer)
+    for site in catalog.sites:
+        shelves.add(site, page_lines(site, writer))
+        site.forget_pages()
+
+
+def page_lines(site: SiteView, writer: Writer) -> PageLines:
+    return [(page.kinds, str(writer.rows.page_line(page))) for page in site.pages.values()]
+
+
+class ShelfWriter:
+    """Takes the sites in their order, and writes each page of a shelf as soon as it is full."""
+
+    def __init__(self, catalog: DirectoryView, writer: Writer) -> None:
+        shelves = _shelves(catalog)
+        _write_overviews(catalog, shelves, writer)
+        lists = {pattern: _ShelfList(shelf, writer) for pattern, shelf in shelves.items()}
+        self._lists_of = {kinds: [lists[pattern] for pattern in _patterns(kinds)] for kinds in catalog.kinds}
+
+    def add(self, site: SiteView, lines: PageLines) -> None:
+        by_list: dict[_ShelfList, list[str]] = defaultdict(list)
+        for kinds, line in lines:
+            for shelf_list in self._lists_of[kinds]:
+                by_list[shelf_list].append(line)
+        for shelf_list, own in by_list.items():
+            shelf_list.add(site, own)
+
+
+class _ShelfList:
+    def __init__(self, shelf: Shelf, writer: Writer) -> None:
+        self._shelf, self._writer = shelf, writer
+        self._added = 0
+        self._rows: list[tuple[SiteView, Markup]] = []
+        """Those of the page that is being filled."""
+
+    def add(self, site: SiteView, lines: list[str]) -> None:
+        while lines:
+            room = PAGES_PER_PAGE - self._added % PAGES_PER_PAGE
+            taken, lines = lines[:room], lines[room:]
+            # Joined as plain strings, which spares checking each line for whether it is escaped.
+            self._rows.append((site, Markup("".join(taken))))
+            self._added += len(taken)
+            if len(taken) == room or self._added == len(self._shelf.pages):
+                self._write_page()
+
+    def _write_page(self) -> None:
+        shelf = self._shelf
+        pager = Pager(shelf.path, ceil(self._added / PAGES_PER_PAGE), ceil(len(shelf.pages) / PAGES_PER_PAGE))
+        self._writer.page("shelf.html", pager, rows=self._rows, shelf=shelf, kinds=shelf.kinds, sites=shelf.sites)
+        self._rows = []
 
 
 def _shelves(catalog: DirectoryView) -> dict[Kinds, Shelf]:
     """By their patterns: the largest first, and the unknown last."""
     patterns = {kinds: _patterns(kinds) for kinds in catalog.kinds}
-    pages: dict[Kinds, list[PageView]] = defaultdict(list)
-    for page in catalog.pages:
-        for pattern in patterns[page.kinds]:
-            pages[pattern].append(page)
-    order = sorted(pages, key=lambda pattern: (pattern.count(""), -len(pages[pattern]), pattern))
-    return {pattern: Shelf(pattern, pages[pattern]) for pattern in order}
+    shelves = {pattern: Shelf(pattern) for own in patterns.values() for pattern in own}
+    for site in catalog.sites:
+        for kinds, count in site.counts.by_kinds.items():
+            for pattern in patterns[kinds]:
+                shelf = shelves[pattern]
+                shelf.pages = range(len(shelf.pages) + count)
+                shelf.kinds.add(kinds)
+                shelf.sites[site] = None
+    order = sorted(shelves, key=lambda pattern: (pattern.count(""), -len(shelves[pattern].pages), pattern))
+    return {pattern: shelves[pattern] for pattern in order}
 
 
 def _write_overviews(catalog: DirectoryView, shelves: dict[Kinds, Shelf], writer: Writer) -> None:
@@ -69,14 +119,6 @@ def _write_overviews(catalog: DirectoryView, shelves: dict[Kinds, Shelf], writer
     writer.page("browse.html", Pager("browse/index.html"), mode="separate", columns=separate)
     writer.page("browse.html", Pager("browse/waterfall.html"), mode="waterfall", columns=waterfall)
     writer.page("browse.html", Pager("browse/levels.html"), mode="levels", levels=levels)
-
-
-def _by_site(pages: Sequence[PageView], lines: dict[PageView, Markup]) -> list[tuple[SiteView, Markup]]:
-    rows = []
-    for site, own in groupby(pages, attrgetter("site")):
-        # Joined as plain strings, which spares checking each line for whether it is escaped.
-        rows.append((site, Markup("".join([lines[page] for page in own]))))
-    return rows
 
 
 def _patterns(kinds: Kinds) -> set[Kinds]:

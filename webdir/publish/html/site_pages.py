@@ -22,10 +22,19 @@ class Branch:
 
 
 def write_sites(catalog: DirectoryView, writer: Writer) -> None:
-    writer.pages("sites.html", "sites/index.html", by_count(catalog.sites, SITES_PER_PAGE))
+    write_site_list(catalog, writer)
     for site in catalog.sites:
-        kinds = {page.kinds for page in site.pages.values()}
-        writer.pages("site.html", site.path, _parts(site), site=site, kinds=kinds, compare_path=compare_path(site))
+        write_site_page(site, writer)
+        site.forget_pages()
+
+
+def write_site_list(catalog: DirectoryView, writer: Writer) -> None:
+    writer.pages("sites.html", "sites/index.html", by_count(catalog.sites, SITES_PER_PAGE))
+
+
+def write_site_page(site: SiteView, writer: Writer) -> None:
+    kinds = site.counts.by_kinds.keys()
+    writer.pages("site.html", site.path, _parts(site), site=site, kinds=kinds, compare_path=compare_path(site))
 
 
 def _parts(site: SiteView) -> list[list[Branch]]:

@@ -2,9 +2,10 @@
 
 import hashlib
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from webdir.analysis.listing import ListedSite, UnreadLink, site_pages
@@ -22,16 +23,55 @@ Absence = Literal["beneath", "unread", "uncertain", "not_crawled", "needs_script
 _DEVICE_NAME = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(frozen=True, slots=True)
+class PageCounts:
+    """What the lists across sites must know of one site's pages before they read them."""
+
+    by_kinds: Counter[Kinds]
+    has_start_page: bool
+
+    @property
+    def total(self) -> int:
+        return self.by_kinds.total()
+
+
+@dataclass(eq=False)
 class SiteView:
     listed: ListedSite
     position: int
     key: str
-    pages: dict[str, "PageView"] = field(default_factory=dict)
-    """By URL: its crawled pages, then the documents, sections and outside pages that were filed for it."""
     folders: list["FolderView"] = field(default_factory=list)
     possible_folders: list["FolderView"] = field(default_factory=list)
     """Those for which it has a page that came close, or a menu link that could not be read."""
+
+    @cached_property
+    def pages(self) -> dict[str, "PageView"]:
+        """By URL: its crawled pages, then the documents, sections and outside pages that were filed for it.
+
+        Those of all sites may not fit in memory, so whoever goes through the sites calls `forget_pages` after each.
+        """
+        pages = {}
+        for listed in site_pages(self.listed.tree):
+            pages[listed.url] = PageView(
+                listed.url, listed.title, self, kinds_of(listed.categories), "page", listed.labels
+            )
+        for folder in self.folders:
+            for entry in folder.entries[self]:
+                page = pages.setdefault(entry.url, PageView(entry.url, entry.title, self, (), entry.kind))
+                page.kinds = kinds_of(entry.categories)
+                page.folders = (*page.folders, folder)
+                if entry.title != page.title and entry.title not in page.labels:
+                    page.labels = (*page.labels, entry.title)
+        return pages
+
+    def forget_pages(self) -> None:
+        vars(self).pop("pages", None)
+
+    @cached_property
+    def counts(self) -> PageCounts:
+        counts = PageCounts(Counter(page.kinds for page in self.pages.values()), self.listed.url in self.pages)
+        self.forget_pages()
+        return counts
 
     @property
     def name(self) -> str:
@@ -44,8 +84,7 @@ class SiteView:
     @property
     def description(self) -> str:
         """The start page is quoted only if it is published itself."""
-        is_quotable = self.listed.url in self.pages
-        return self.listed.description or (self.listed.introduction if is_quotable else "")
+        return self.listed.description or (self.listed.introduction if self.counts.has_start_page else "")
 
     @property
     def absence(self) -> Absence:
@@ -115,10 +154,11 @@ class FolderView:
 
 
 class DirectoryView:
-    def __init__(self, directory: Directory) -> None:
+    def __init__(self, directory: Directory, counts: Mapping[str, PageCounts] | None = None) -> None:
+        """Counting a site's pages takes a walk through its tree, unless `counts` has them under its id."""
         self.directory = directory
         ordered = sorted(directory.sites, key=lambda site: (site.name.casefold(), site.id))
-        self.sites = [_site_view(site, position) for position, site in enumerate(ordered)]
+        self.sites = [SiteView(site, position, file_key(site.id)) for position, site in enumerate(ordered)]
         self.tops: list[FolderView] = []
         self.folders: list[FolderView] = []
         """Parents before their children."""
@@ -126,8 +166,13 @@ class DirectoryView:
         self._add_folders(directory.folders)
         self._count()
         self._add_absences()
-        self.pages = [page for site in self.sites for page in site.pages.values()]
-        self.kinds = sorted({page.kinds for page in self.pages})
+        for site in self.sites:
+            if counts and site.listed.id in counts:
+                site.counts = counts[site.listed.id]
+        self.counts = {site.listed.id: site.counts for site in self.sites}
+        self.pages = range(sum(own.total for own in self.counts.values()))
+        """A number for each page of each site."""
+        self.kinds = sorted({kinds for own in self.counts.values() for kinds in own.by_kinds})
         self.page_count = sum(site.pages for site in ordered)
         self.updated = max((site.crawled for site in ordered), default="")
 
@@ -196,27 +241,19 @@ def _leave_open(site: SiteView, folder: FolderView, absence: Absence) -> list[Fo
     return trail
 
 
-def _site_view(site: ListedSite, position: int) -> SiteView:
-    view = SiteView(site, position, file_key(site.id))
-    for page in site_pages(site.tree):
-        view.pages[page.url] = PageView(page.url, page.title, view, kinds_of(page.categories), labels=page.labels)
-    return view
-
-
 def _add_entry(entry: Entry, site: SiteView, folder: FolderView) -> None:
     if folder not in site.folders[-1:]:
         site.folders.append(folder)
     folder.entries.setdefault(site, []).append(entry)
-    if entry.url not in site.pages:
-        site.pages[entry.url] = PageView(entry.url, entry.title, site, kinds_of(entry.categories), entry.kind)
-    page = site.pages[entry.url]
-    page.folders = (*page.folders, folder)
-    if entry.title != page.title and entry.title not in page.labels:
-        page.labels = (*page.labels, entry.title)
 
 
 def kinds_of(categories: Mapping[str, str | None]) -> Kinds:
-    return tuple(main_category(categories.get(dimension) or "") for dimension in DIMENSIONS)
+    return _main_categories(*map(categories.get, DIMENSIONS))
+
+
+@lru_cache(maxsize=1 << 12)
+def _main_categories(*names: str | None) -> Kinds:
+    return tuple(main_category(name or "") for name in names)
 
 
 def file_key(text: str) -> str:

@@ -19,10 +19,17 @@ from webdir.publish.html.views import DirectoryView, kinds_of
 
 T = TypeVar("T")
 
+Save = Callable[[str, bytes], None]
+"""Takes a file's path in the site, and its content."""
+Written = dict[str, bool]
+"""By the path of each page, whether the sitemap lists it."""
+
 MAX_LIST_BYTES = 36_000
 MAX_SITEMAP_URLS = 50_000  # the protocol's limit for one file
 
 _WEB = re.compile(r"https?://(?:www\.)?", re.IGNORECASE)
+
+as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,18 +64,16 @@ class Writer:
         catalog: DirectoryView,
         theme: Theme,
         options: Options,
-        save: Callable[[str, bytes], None],
+        save: Save,
         navigation: Sequence[str],
     ) -> None:
         """`navigation` has the names of the views that every page links to."""
-        self.theme, self.save = theme, save
+        self.theme, self.save, self.navigation = theme, save, navigation
         self.title = options.title or theme.text("title")
         self.base_url = options.base_url and safe_url_string(options.base_url).rstrip("/") + "/"
         """Empty, or escaped and with a slash at its end."""
         self._assets = theme.assets()
-        self._paths: list[str] = []
-        self.written: set[str] = set()
-        """The path of every page so far, in the sitemap or not."""
+        self.written: Written = {}
         theme.environment.filters.update(
             number="{:,}".format, outside=outside, address=address, kinds=kinds_of, shortened=shortened
         )
@@ -96,16 +101,18 @@ class Writer:
 
     def data(self, name: str, value: object) -> None:
         """Write `search/NAME.js`, for site.js to load. It is a script because a page on `file://` cannot `fetch`."""
-        text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+        self.encoded_data(name, as_json(value))
+
+    def encoded_data(self, name: str, text: str) -> None:
         self.save(f"search/{name}.js", f"webdir.receive({json.dumps(name)},{text});\n".encode())
 
     def page(self, template: str, pager: Pager, **context: object) -> None:
         self.unlisted_page(template, pager, **context)
-        self._paths.append(pager.path)
+        self.written[pager.path] = True
 
     def unlisted_page(self, template: str, pager: Pager, **context: object) -> None:
         """Write a page that the sitemap leaves out."""
-        self.written.add(pager.path)
+        self.written[pager.path] = False
         context.setdefault("canonical", pager.path)
         html = self._rendered(template, root="../" * pager.path.count("/"), pager=pager, **context)
         self.theme.check_page(template, html)
@@ -121,9 +128,10 @@ class Writer:
             self.save(path, content)
         if not self.base_url:
             return
-        parts = by_count(self._paths, MAX_SITEMAP_URLS)
+        listed = sorted(path for path, is_listed in self.written.items() if is_listed)
+        parts = by_count(listed, MAX_SITEMAP_URLS)
         if len(parts) == 1:
-            self._write_sitemap("sitemap.xml", paths=self._paths, is_index=False)
+            self._write_sitemap("sitemap.xml", paths=listed, is_index=False)
             return
         names = [f"sitemap.{number}.xml" for number in range(1, len(parts) + 1)]
         self._write_sitemap("sitemap.xml", paths=names, is_index=True)
@@ -139,6 +147,21 @@ class Writer:
 
 def by_count(rows: Sequence[T], limit: int) -> list[Sequence[T]]:
     return [rows[start : start + limit] for start in range(0, len(rows), limit)]
+
+
+def by_size(sizes: Sequence[int], enough: int) -> list[range]:
+    """Runs of neighbours, each of which ends once their sizes add up to enough.
+
+    >>> by_size([2, 2, 9, 1], 4)
+    [range(0, 2), range(2, 3), range(3, 4)]
+    """
+    runs, start, total = [], 0, 0
+    for end, size in enumerate(sizes, 1):
+        total += size
+        if total >= enough or end == len(sizes):
+            runs.append(range(start, end))
+            start, total = end, 0
+    return runs
 
 
 def by_weight(rows: Iterable[tuple[str, Markup]]) -> list[list[tuple[str, Markup]]]:

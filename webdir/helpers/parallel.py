@@ -1,0 +1,84 @@
+"""Doing one job for many tasks, on several cores."""
+
+import os
+import pickle
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from multiprocessing import current_process
+from typing import Any, TypeVar
+
+from webdir.errors import WebdirError
+from webdir.helpers.process import tune_process
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+PAGES_PER_PROCESS = 5000
+"""Starting a process takes about as long as working on this many pages."""
+TASKS_AHEAD = 3
+"""For each process. More would keep more results waiting in memory."""
+
+_job: Callable[[Any], Any]
+
+
+def in_parallel(job: Callable[[Task], Result], tasks: Iterable[Task], processes: int) -> Iterator[Result]:
+    """Like `map`. The job is pickled and sent to each process once, so it may carry what all tasks need."""
+    # A daemon, such as a worker of a task queue, may start no process.
+    if processes < 2 or current_process().daemon:
+        yield from map(job, tasks)
+        return
+
+    # The standard library's pool would run the user's main script again in each process, or fork Scrapy's threads.
+    from loky import ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(processes, initializer=_begin, initargs=(pickle.dumps(job), os.getpid()))
+    waiting: deque[Future[Result]] = deque()
+    try:
+        for task in tasks:
+            waiting.append(pool.submit(_do, task))
+            if len(waiting) >= TASKS_AHEAD * processes:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting[0].result()
+            waiting.popleft()
+    except BrokenExecutor as error:
+        raise WebdirError(
+            f"one of the build's {processes} processes was ended, perhaps for want of memory: "
+            "set WEBDIR_PROCESSES lower"
+        ) from error
+    finally:
+        pool.shutdown(kill_workers=bool(waiting))
+
+
+def processes_for(pages: int, asked: int, tasks: int) -> int:
+    """How many processes to use: as many as the user has `asked` for, or else one for each core that is worth it."""
+    if asked or pages < 2 * PAGES_PER_PROCESS:
+        return min(asked or 1, tasks)
+    from loky import cpu_count  # in a container it may be fewer than the machine has
+
+    return min(int(cpu_count()), pages // PAGES_PER_PROCESS, tasks)
+
+
+def _begin(pickled_job: bytes, parent: int) -> None:
+    global _job
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the parent ends the others
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    tune_process()
+    _job = pickle.loads(pickled_job)
+
+
+def _end_with(parent: int) -> None:
+    """A parent that is killed cannot end its processes, and they would wait for tasks for ever."""
+    import psutil
+
+    while psutil.pid_exists(parent):
+        time.sleep(1)
+    os._exit(1)
+
+
+def _do(task: object) -> object:
+    return _job(task)
