@@ -107,6 +107,16 @@ def test_a_user_may_add_blocks_of_their_own_and_replace_single_macros(tmp_path):
         ({"home.html": "{% block content %}Ours{% endblock %}"}, r"home\.html does not make a whole page.*extends"),
         ({"base.html": f"{EXTENDS_BASE}\n{{% block foter %}}{{% endblock %}}"}, "line 2.*did you mean 'footer'"),
         ({"base.html": EXTENDS_BASE + "{% block introduction %}{% endblock %}"}, "no block 'introduction'"),
+        ({"answers.html": "{{ qestions[0] }}"}, r"answers\.html, line 1: UndefinedError"),
+        ({"answer_rows.html": "{% macro row(site, cells) %}{% endmacro %}"}, "macro 'row' takes not more than 2"),
+        (
+            {"changes.html": EXTENDS_BASE + "{% block content %}{{ rows[0].date }}{% endblock %}"},
+            "changes.html, line 1",
+        ),
+        (
+            {"change_rows.html": "{% macro update(one, site, changes, root) %}{{ one.day }}{% endmacro %}"},
+            "line 1.*day",
+        ),
         ({"sitemap.xml": "{{ nothing }}"}, r"sitemap\.xml, line 1"),
         ({"hmoe.html": ""}, "did you mean 'home.html'"),
         ({"custom.css": ""}, "move it into .*assets"),
