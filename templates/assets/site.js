@@ -60,7 +60,7 @@ window.webdir = (() => {
     if (!makeMatching || !contents) return;
     const matching = makeMatching(contents.forms);
     index = { matching, shards: contents.shards, folders: [], pages: [] };
-    index.parts = contents.parts.map((part, at) => ({ number: at + 1, ...part }));
+    index.parts = contents.parts;
     index.sites = contents.sites.map(([key, origin, names]) => {
       return { key, origin, name: names[0], words: matching.haystack(names) };
     });

@@ -2,7 +2,7 @@
 
 import re
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -12,6 +12,7 @@ from typing import Any
 
 import jinja2
 from jinja2 import nodes
+from markupsafe import Markup
 
 from webdir.directory.model import Directory, walk
 from webdir.directory.tagging import is_doubtful
@@ -57,6 +58,7 @@ class Theme:
         self.strings = self._read_strings()
         self.environment = html_environment(jinja2.FunctionLoader(self._source))
         self.environment.tests["doubtful"] = is_doubtful
+        self.environment.filters["markup_of"] = _markup_of
 
     def text(self, key: str, **values: object) -> str:
         """An interface text. `KEY_one`, where there is one, stands in when `n` is 1."""
@@ -197,6 +199,11 @@ class Theme:
             strings |= {f"{key}_one": text for key, text in given.items() if f"{key}_one" in english}
             strings |= given
         return strings
+
+
+def _markup_of(rows: Iterable[tuple[str, Markup]], *kinds: str) -> Markup:
+    """The rendered rows of these kinds. Jinja's own `join` would check each for whether it is escaped."""
+    return Markup("".join([row for kind, row in rows if kind in kinds]))
 
 
 def _is_template(frame: FrameType) -> bool:
