@@ -63,7 +63,7 @@ class DirectorySpider(Spider):
         spider, settings = super().from_crawler(crawler, *args, **kwargs), crawler.settings
         settings.setdict(project_file.project_settings(), priority=project_file.PRIORITY)
         # Not in update_settings: `scrapy crawl` copies the project's component lists over what is set there.
-        apply_defaults(settings)
+        apply_defaults(settings, is_subclass=cls is not DirectorySpider)
         check_arguments(spider, kwargs)
         check_feeds(spider)
         sites = ",".join(spider.sites) if isinstance(spider.sites, list | tuple) else spider.sites

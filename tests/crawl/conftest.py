@@ -31,6 +31,11 @@ class Crawl:
     def verdict(self, site):
         return self.sites[site].latest.outcome, self.sites[site].latest.note
 
+    def cause(self, site):
+        """The outcome, and the note without its remedy."""
+        outcome, note = self.verdict(site)
+        return outcome, note.partition("; ")[0]
+
     def errors(self, site):
         return {fetch.url.split("/", 3)[3]: fetch.error for fetch in self.sites[site].fetches if fetch.error}
 

@@ -61,7 +61,8 @@ def test_when_no_site_answers_both_commands_fail_and_say_why(serve, project):
     for command in (project.proxy(server).crawl, project.scrapy_crawl):
         assert command(sites).error() == (
             "Error: nothing was published: no site could be crawled "
-            f"({server.host}/a: HTTP 404; {server.host}/b: moved to http://stranger.test/)"
+            f"({server.host}/a: HTTP 404; correct its start URL in the site list; "
+            f"{server.host}/b: moved to http://stranger.test/)"
         )
     assert not project.output.exists()
 
@@ -124,6 +125,15 @@ def test_a_terminal_shows_progress_on_one_line(serve, project):
 
 
 @pytest.mark.slow
+@pytest.mark.slow
+def test_links_are_tagged_only_where_something_can_see_the_tags(serve, project):
+    server = serve({"/": html("Home")})
+    for feeds in "{}", '{"pages.jsonl": {"format": "jsonlines"}}':
+        log = project.crawl(server.url(), "--dry-run", LOG_LEVEL="INFO", FEEDS=feeds).check().stderr
+        assert "StorePipeline" in log
+        assert ("CategoryPipeline" in log) == (feeds != "{}")
+
+
 def test_the_counts_are_in_scrapys_stats(serve, project):
     server = serve({"/": html("Home", "a", "gone", "old"), "/a": html("A"), "/old": redirect("/a")})
     log = project.crawl(server.url(), LOG_LEVEL="INFO").check().stderr

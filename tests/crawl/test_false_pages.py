@@ -86,6 +86,7 @@ def test_so_is_a_long_site_of_one_page(offline):
     [
         (page("Myytävänä"), True, "a holding page (“Myytävänä”) for every address"),
         (page("a.test", menu=(), text="This domain is for sale."), True, "a holding page"),
+        (page("a.test on myytävänä", "http://b.test/osta", menu=()), True, "a holding page"),
         (page("Welcome to nginx!", menu=()), False, "a holding page"),
         (page("Just a moment...", menu=()), False, "blocked by a check for bots"),
         ('<meta name="robots" content="noindex"><iframe src="/_Incapsula_Resource?x"></iframe>', True, "for bots"),
@@ -98,9 +99,17 @@ def test_a_start_page_that_is_not_the_site_fails_it(offline, start, is_catch_all
     assert cause in offline.note
 
 
-def test_one_short_page_for_every_address_is_remarked_on(offline):
+def test_one_short_page_for_every_address_is_not_complete_until_the_list_says_so(offline):
     offline.routes, offline.fallback = {}, page("Tulossa", menu=())
-    assert "may be parked" in offline.crawl().note
+    assert offline.crawl().status == "limit"
+    assert "may be parked" in offline.note
+    assert "max_depth = 0" in offline.note
+    assert (offline.crawl(max_depth=0).status, offline.note) == ("complete", "")
+
+
+def test_a_wall_that_goes_up_for_the_last_page_is_not_kept(offline):
+    offline.front = lambda url: len(offline.asked) > 4 and page("Hetki", menu=())
+    assert (offline.crawl().titles, offline.status) == (["Home", "Program", "Venue"], "limit")
 
 
 def test_a_wall_that_goes_up_in_a_first_crawl_is_named_and_not_kept(offline):

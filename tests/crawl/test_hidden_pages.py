@@ -106,6 +106,13 @@ def filters(url, mark=""):
     return page(url, *(f'<a {mark} href="{url}{joint}{topic}=on">x</a>' for topic in TOPICS if topic not in url))
 
 
+def choices(url, start, joint, equals):
+    """Six filters of five values each."""
+    chosen = dict(part.split(equals) for part in url.partition(start)[2].split(joint) if part)
+    for name, value in itertools.product(TOPICS[:6], TOPICS[6:11]):
+        yield start + joint.join(map(equals.join, sorted((chosen | {name: value}).items())))
+
+
 TRAPS = {
     "nofollow filters": lambda url: filters(url, 'rel="nofollow"'),
     "filters in the query": filters,
@@ -113,6 +120,16 @@ TRAPS = {
     "a maze": lambda url: page(url, *(f"/trap/{name}" for name in made_up_names(url, 4))),
     "a chain of names": lambda url: page(url, *(f"/trap/{name}" for name in made_up_names(url, 1))),
     "a chain beside the start page": lambda url: page(url, *(f"/trap-{name}" for name in made_up_names(url, 1))),
+    "a wide maze": lambda url: page(url, *(f"/trap/{name}" for name in made_up_names(url, 30))),
+    "a very wide maze": lambda url: page(url, *(f"/trap/{name}" for name in made_up_names(url, 150))),
+    "a narrow maze": lambda url: page(url, *(f"/trap/{name}" for name in made_up_names(url, 2))),
+    "a maze with dead ends": lambda url: page(url, *(f"/trap/{n}" for n in made_up_names(url, ord(url[-1]) % 5 * 9))),
+    "a maze beside the start page": lambda url: page(url, *(f"/trap-{name}" for name in made_up_names(url, 30))),
+    "a maze of folders": lambda url: page(url, *(f"/trap{name}/x" for name in made_up_names(url, 30))),
+    "ever deeper paths": lambda url: page(url, *(f"{url}/{name}" for name in made_up_names(url, 30))),
+    "random ids": lambda url: page(url, *(f"/trap?id={int(name, 36)}" for name in made_up_names(url, 30))),
+    "filters that replace one another": lambda url: page(url, *choices(url, "/trap?", "&", "=")),
+    "the same in the path": lambda url: page(url, *choices(url, "/trap/", "/", "-")),
     "tokens": lambda url: page("Same", *(f"/trap{name}/x" for name in made_up_names(url, 5))),
 }
 
@@ -133,8 +150,78 @@ def test_no_trap_fills_the_limit(offline, kind):
     assert offline.note.startswith("a series was cut off")
 
 
-def test_a_trap_too_wide_to_tell_from_a_large_section_still_waits_for_the_rest(offline):
-    assert "Far" in with_trap(offline, lambda url: page(url, *(f"/trap/{n}" for n in made_up_names(url, 30)))).titles
+def tree(width, depth):
+    def answer(url):
+        is_leaf = url.count("/") - 3 >= depth
+        return page(url, *(f"{url}/{name}" for name in made_up_names(url, 0 if is_leaf else width)))
+
+    return answer
+
+
+def wiki(size):
+    names = made_up_names("", size)
+    return lambda url: page(url, *(f"/trap/{names[int(name, 36) % size]}" for name in made_up_names(url, 10)))
+
+
+@pytest.mark.parametrize(("section", "pages"), [(tree(13, 2), 183), (tree(2, 6), 127), (wiki(170), 171)])
+def test_a_section_that_ends_is_no_maze(offline, section, pages):
+    with_trap(offline, section)
+    assert (sum("/trap" in title for title in offline.titles), offline.note) == (pages, "")
+
+
+@pytest.mark.parametrize("section", [tree(30, 3), tree(3, 7), wiki(1000)])
+def test_nor_is_one_that_is_larger_than_the_limit(offline, section):
+    assert "Far" in with_trap(offline, section).titles
+    assert offline.note == "limit of 200 pages reached"
+
+
+@pytest.mark.parametrize(
+    ("body", "script", "status"),
+    [
+        ("<nav></nav>", "", "limit"),
+        ('<div id="menu"></div>', "", "limit"),
+        ("", r'document.write("<a href=\"venue\">Venue</a>")', "limit"),
+        ("", "const pages = [['Program', '/program']]", "limit"),
+        ("<script>load('/venue')</script>", "", "limit"),
+        ("".join(f"<a href=\"javascript:go('{name}')\">x</a>" for name in SECTIONS), "", "limit"),
+        ("<nav></nav>" + "".join(f'<a href="/{name}">x</a>' for name in SECTIONS), "", "limit"),
+        ("", "count('/collect')", "complete"),
+    ],
+)
+def test_a_site_whose_menu_a_script_makes_is_not_complete(offline, body, script, status):
+    offline.routes |= {"/": f"<title>Home</title>{SCRIPT}<p>Welcome.</p>{body}", "/menu.js": Reply(script)}
+    offline.fallback = page("Virhe", text="Sivua ei löytynyt.")
+    assert offline.crawl().status == status
+    assert "render = true" in offline.note
+
+
+@pytest.mark.parametrize(
+    ("markup", "pages"),
+    [
+        ('<form action="/venue"><input type="submit" value="Venue"></form>', 4),
+        ('<object data="/venue" type="text/html"></object>', 4),
+        ('<form action="/venue" method="post"><button>Delete</button></form>', 1),
+        ('<form action="/venue"><input name="q"></form>', 1),
+    ],
+)
+def test_a_button_or_an_object_may_be_a_link(offline, markup, pages):
+    offline.routes["/"] = page("Home", menu=(), body=markup)
+    assert len(offline.crawl().titles) == pages
+
+
+@pytest.mark.parametrize(
+    ("routes", "status", "words"),
+    [
+        ({"/": '<frameset><frame src="http://b.test/x"></frameset>'}, "limit", "only leads to http://b.test/x"),
+        ({f"/{name}": redirect("/", 302) for name in SECTIONS}, "limit", "links of its menu give one page"),
+        ({f"/{name}": page("Evästeet", menu=()) for name in SECTIONS}, "limit", "links of its menu give one page"),
+        ({"/": page("Home", head='<meta name="robots" content="nofollow">')}, "complete", "not to follow"),
+    ],
+)
+def test_a_start_page_that_leads_to_no_other_says_why(offline, routes, status, words):
+    offline.routes |= routes
+    assert offline.crawl().status == status
+    assert words in offline.note
 
 
 def test_nofollow_links_wait_unless_a_plain_link_has_the_same_target(offline):

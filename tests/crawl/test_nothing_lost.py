@@ -148,3 +148,25 @@ def test_a_page_that_the_editor_filed_is_fetched_without_a_link_and_past_the_lim
     offline.crawl(max_pages=1, filed=[START, f"{START}pinned", "http://b.test/x"])
     assert (offline.titles, offline.status) == (["Home", "Pinned"], "limit")
     assert offline.asked.count(START) == 1
+
+
+@pytest.mark.parametrize(
+    ("answer", "setting"),
+    [
+        (Failure("timed out"), "DOWNLOAD_TIMEOUT"),
+        (Failure("connection lost"), "RETRY_TIMES"),
+        (Failure("connection refused"), "start URL"),
+        (Failure("host not found"), "start URL"),
+        (Failure("forbidden by robots.txt"), "ROBOTSTXT_OBEY"),
+        (Failure("past the limit on page size"), "DOWNLOAD_MAXSIZE"),
+        (Reply(status=403), "USER_AGENT"),
+        (Reply(status=404), "start URL"),
+        (Reply(status=503), "RETRY_TIMES"),
+        (Reply(b"%PDF-"), "start URL"),
+        (redirect("/"), "start URL"),
+    ],
+)
+def test_the_note_of_a_site_without_a_page_names_what_may_mend_it(offline, answer, setting):
+    offline.routes, offline.fallback = {}, answer
+    assert offline.crawl().status == "failed"
+    assert setting in offline.note.partition("; ")[2]

@@ -70,7 +70,7 @@ def test_what_robots_txt_lets_through(crawl, name):
 
 
 def test_why_a_site_was_not_crawled(crawl):
-    assert crawl.verdict("closed.test") == ("blocked", "forbidden by robots.txt")
+    assert crawl.cause("closed.test") == ("blocked", "forbidden by robots.txt")
     assert crawl.verdict("failing.test") == ("down", "robots.txt answers HTTP 503")
     assert "Crawl-delay of 86400 s" in crawl.verdict("glacial.test")[1]
     assert not any(fetch.is_broken for fetch in crawl.sites["plain.test"].fetches)

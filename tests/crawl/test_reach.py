@@ -197,7 +197,7 @@ def test_pages_of_each_site(crawl, site, titles):
     ],
 )
 def test_what_is_reported(crawl, site, outcome, note):
-    assert crawl.verdict(site) == (outcome, note)
+    assert crawl.cause(site) == (outcome, note)
     assert note in next(line for line in crawl.result.stdout.splitlines() if line.startswith(f"{site} "))
 
 

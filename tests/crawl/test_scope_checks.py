@@ -112,7 +112,9 @@ def test_a_bounce_through_a_sign_on_host_is_not_a_move(offline, gate, path):
 def test_a_site_behind_a_sign_in_says_so(offline, target):
     offline.routes = {START: redirect(target, 302), target: '<title>Sign in</title><input type="password">'}
     offline.crawl()
-    assert (offline.outcome, offline.note) == ("blocked", f"asks visitors to sign in at {target.partition('?')[0]}")
+    cause, remedy = offline.note.split("; ")
+    assert (offline.outcome, cause) == ("blocked", f"asks visitors to sign in at {target.partition('?')[0]}")
+    assert "start URL" in remedy
 
 
 @pytest.mark.parametrize("host", ["10.0.0.1", "localhost", "[::1]:8080", "db.internal"])

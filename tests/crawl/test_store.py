@@ -1,5 +1,6 @@
 """The store, and what is said when it cannot be used."""
 
+import re
 import resource
 import shutil
 import sqlite3
@@ -10,8 +11,11 @@ import pytest
 
 from tests.release.files import RELEASED
 from tests.support import html, write_store
+from webdir.analysis.graph import site_graph
+from webdir.analysis.health import crawl_status
 from webdir.errors import WebdirError
 from webdir.extract.document import extract_page
+from webdir.store import database as database_module
 from webdir.store.database import FORMAT, Store
 from webdir.store.encoding import read_links
 from webdir.store.selection import read_sites
@@ -129,6 +133,57 @@ def test_format_1_is_read_untouched_and_migrated_when_written_to(tmp_path):
     write_store(path, {"http://a.test/": {"": SAID + MENU}})
     with Store(path) as store:
         assert store.content(only_fetch(store).page).passages[0].heading.text == "Fees"
+
+
+def test_the_limit_on_links_holds_for_the_crawls_of_format_1_too(tmp_path, monkeypatch):
+    pages = {f"p{n}" * bool(n): html(f"Page {n}", *(f"/{n}/{link}" for link in range(600))) for n in range(3)}
+    path = write_store(tmp_path / "crawl.sqlite", {"http://a.test/": pages})
+    sql(path, "UPDATE pages SET outline = NULL")
+    monkeypatch.setattr(database_module, "MAX_LINKS_PER_SITE", 1000)
+    [site] = read_sites([path])
+    assert [len(page.links) for page in site.pages] == [600, 200, 200]
+    assert crawl_status(site_graph(site))[:2] == ("limit", "skipped past limits: links per site 800")
+
+
+def test_no_statement_needs_a_newer_sqlite_than_3_34(tmp_path, monkeypatch):
+    """The pattern has what SQLite's release notes list as new since then."""
+    newer = re.compile(
+        r"\b(STRICT|RETURNING|MATERIALIZED|DROP COLUMN|(RIGHT|FULL)( OUTER)? JOIN|DISTINCT FROM)\b|->"
+        r"|\b(unixepoch|format|unhex|octet_length|timediff|concat\w*|string_agg|jsonb\w*|if)\(",
+        re.IGNORECASE,
+    )
+    statements, connect = [], sqlite3.connect
+
+    def traced(path):
+        connection = connect(path)
+        connection.set_trace_callback(statements.append)
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", traced)
+    for path in tmp_path / "new.sqlite", shutil.copy(RELEASED / "crawl.sqlite", tmp_path):
+        write_store(path, {"http://a.test/": {"": SAID + MENU}})
+        run = next(read_sites([path])).run
+        with Store(path, create=True) as store:
+            store.run_digest(run)
+            store.drop_runs([run])
+    assert {"CREATE", "ALTER", "SELECT", "INSERT", "DELETE"} <= set(" ".join(statements).split())
+    assert [text for text in statements if newer.search(re.sub(r"'[^']*'|--.*", "", text))] == []
+
+
+@pytest.mark.parametrize("create", [False, True])
+def test_an_sqlite_that_cannot_read_format_1_is_named_with_the_one_that_can(tmp_path, monkeypatch, create):
+    # Out of its place, STRICT is the same syntax error to this SQLite as it is anywhere to one before 3.37.
+    path = shutil.copy(RELEASED / "crawl.sqlite", tmp_path)
+    with closing(sqlite3.connect(path)) as database:
+        misplace = "UPDATE sqlite_master SET sql = replace(sql, 'STRICT', 'STRICT STRICT')"
+        database.executescript(f"PRAGMA writable_schema = ON; {misplace}")
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.34.1")
+    with (
+        pytest.raises(WebdirError, match=r"needs SQLite 3\.37, and this Python has 3\.34\.1"),
+        Store(path, create=create) as store,
+    ):
+        store.listed_sites()
 
 
 def test_a_closed_store_is_one_plain_file(store):

@@ -1,4 +1,5 @@
 import signal
+from contextlib import nullcontext
 from itertools import count
 
 from scrapy.http import Response
@@ -22,3 +23,12 @@ def test_unless_a_command_asks_for_it_no_signal_or_timer_is_touched():
     with cpu_budget(5):
         assert signal.getsignal(signal.SIGVTALRM) == signal.SIG_DFL
         assert signal.getitimer(signal.ITIMER_VIRTUAL) == (0, 0)
+
+
+def test_a_page_with_many_links_gets_time_for_them(monkeypatch):
+    budgets = []
+    monkeypatch.setattr(responses, "cpu_budget", lambda seconds: nullcontext(budgets.append(seconds)))
+    site = Site(("http://a.test/",), ("a.test/",))
+    for links in 10, 50_000, 90_000:
+        responses.read(site.start[0], Response(site.start[0], body=b"href " * links), site, site.covers)
+    assert budgets == [5, 15, 15]

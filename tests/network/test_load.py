@@ -76,7 +76,7 @@ def test_hosts_without_a_proxy(new_project):
     crawled = project.crawled()
     assert [len(crawled[host].pages) for host in (six.host, named)] == [2, 2]
     # Other names are found, so the silence is that of the site's own name server.
-    notes = [crawled[host].latest.note for host in (refusing, "missing.test", "silent.test")]
+    notes = [crawled[host].latest.note.partition(";")[0] for host in (refusing, "missing.test", "silent.test")]
     assert notes == ["connection refused", "host not found", "host not found"]
 
 

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from webdir import urls
 from webdir.analysis.graph import Edge, Node, SiteGraph
+from webdir.page import PAST_SITE_LIMIT
 from webdir.store.records import Fault, Fetch, StoredRun
 from webdir.store.selection import is_held_back
 
@@ -14,6 +15,8 @@ SiteStatus = Literal["complete", "limit", "stale", "failed"]
 MIN_SHARE_KEPT = 0.1
 """With this share of its pages from an earlier crawl, a site bears that crawl's date."""
 MAX_STRAY_LINKS = 2
+SCRIPTED_MENU = "a script makes its menu"
+"""A part of a run's note, where the crawl has found that out."""
 SCRIPTS_HINT = "it seems to need JavaScript: try render = true for it in the site list"
 
 
@@ -66,10 +69,14 @@ def crawl_status(graph: SiteGraph) -> CrawlStatus:
         return CrawlStatus("failed", note, "")
 
     is_whole = crawl.run.outcome == "complete"
+    # In a crawl of format 1, the links past the limit are dropped only when it is read.
+    dropped = sum(page.skipped.get(PAST_SITE_LIMIT, 0) for page in crawl.pages)
+    if dropped and PAST_SITE_LIMIT not in crawl.run.note:
+        note, is_whole = _with(note, f"skipped past limits: {PAST_SITE_LIMIT} {dropped:,}"), False
     if not crawl.site.render:
         is_empty = _is_filled_by_scripts(graph)
         if is_empty or _lacks_its_menu(graph):
-            note = f"{note}; {SCRIPTS_HINT}" if note else SCRIPTS_HINT
+            note = _with(note, SCRIPTS_HINT)
         is_whole &= not is_empty
 
     kept = [fetch.time for fetch in crawl.fetches if fetch.page is not None and fetch.is_unchecked]
@@ -78,6 +85,10 @@ def crawl_status(graph: SiteGraph) -> CrawlStatus:
     if crawl.latest is not crawl.run:
         return CrawlStatus("stale", note, crawl.run.started[:10])
     return CrawlStatus("complete" if is_whole else "limit", note, crawl.run.started[:10])
+
+
+def _with(note: str, more: str) -> str:
+    return f"{note}; {more}" if note else more
 
 
 def _is_filled_by_scripts(graph: SiteGraph) -> bool:
@@ -99,7 +110,7 @@ def _lacks_its_menu(graph: SiteGraph) -> bool:
     """
     if not any(node.page.has_scripts for node in graph.starts):
         return False
-    if graph.relies_on_sitemap:
+    if graph.relies_on_sitemap or (graph.crawl.run and SCRIPTED_MENU in graph.crawl.run.note):
         return True
     pages, sections = set(graph.starts), set()
     unread = list(graph.starts)

@@ -1,5 +1,6 @@
 """The Scrapy settings that the directory spider brings with it. Whatever a host project sets wins."""
 
+import logging
 from collections.abc import Sequence
 from importlib.metadata import version
 from uuid import uuid4
@@ -41,6 +42,16 @@ VALUES: dict[str, bool | float | str] = {
 
 HANDLER = "webdir.crawl.network.handler.HttpHandler"
 _SCRAPY_HANDLER = "scrapy.core.downloader.handlers.http11.HTTP11DownloadHandler"
+_CATEGORY_PIPELINE = "webdir.pipelines.categories.CategoryPipeline"
+_PAIR_PIPELINE = "webdir.pipelines.pairs.SuperSubPipeline"
+
+OWN_PROCESS = "CRAWL_OWNS_PROCESS"
+"""A setting of webdir's `crawl` command: no script has started the crawl, so none listens to its signals."""
+_HOOKS = ("ADDONS", "DOWNLOADER_MIDDLEWARES", "EXTENSIONS", "FEEDS", "FEED_URI", "ITEM_PIPELINES", "SPIDER_MIDDLEWARES")
+_CONSOLES = {
+    "REMOTE_CONTROL_ENABLED": "scrapy.extensions.remote_control.RemoteControl",
+    "TELNETCONSOLE_ENABLED": "scrapy.extensions.telnet.TelnetConsole",
+}
 
 COMPONENTS: dict[str, dict[str, int | None]] = {
     "DOWNLOADER_MIDDLEWARES": {
@@ -56,8 +67,8 @@ COMPONENTS: dict[str, dict[str, int | None]] = {
     },
     # Ahead of a host's pipelines, which were written for other items and may drop or fail on a Page.
     "ITEM_PIPELINES": {
-        "webdir.pipelines.categories.CategoryPipeline": -30,
-        "webdir.pipelines.pairs.SuperSubPipeline": -20,
+        _CATEGORY_PIPELINE: -30,
+        _PAIR_PIPELINE: -20,
         "webdir.pipelines.store.StorePipeline": -10,
     },
     "EXTENSIONS": {
@@ -67,7 +78,7 @@ COMPONENTS: dict[str, dict[str, int | None]] = {
 }
 
 
-def apply_defaults(settings: BaseSettings) -> None:
+def apply_defaults(settings: BaseSettings, *, is_subclass: bool = False) -> None:
     settings.setdict(VALUES, priority="addon")
     _check_values(settings)
     if not settings.getpriority("DEFAULT_REQUEST_HEADERS"):
@@ -76,9 +87,28 @@ def apply_defaults(settings: BaseSettings) -> None:
         settings["DOWNLOAD_HANDLERS"].set(scheme, HANDLER, priority="addon")
     # Where a host schedules through scrapy-redis, a site's requests must still come back to this process.
     settings.set("SCHEDULER_QUEUE_KEY", f"%(spider)s:requests:{uuid4().hex}", priority="addon")
+    unneeded = _drop_unneeded(settings) if _is_alone(settings) and not is_subclass else ()
     for name, components in COMPONENTS.items():
         for path, priority in components.items():
-            settings.setdefault_in_component_priority_dict(name, load_object(path), priority)
+            if path not in unneeded:
+                settings.setdefault_in_component_priority_dict(name, load_object(path), priority)
+
+
+def _is_alone(settings: BaseSettings) -> bool:
+    """Whether no feed, log or code of the user's can see the items."""
+    is_logged = settings["LOG_LEVEL"] in ("DEBUG", logging.DEBUG)
+    return settings.getbool(OWN_PROCESS) and not is_logged and not any(settings[name] for name in _HOOKS)
+
+
+def _drop_unneeded(settings: BaseSettings) -> tuple[str, ...]:
+    """Takes out those of Scrapy's components that would do nothing, and returns ours that would."""
+    # They act on a spider's requests, and this spider hands its own straight to the engine.
+    settings["SPIDER_MIDDLEWARES_BASE"].clear()
+    # Even a console that is off is imported, with the server that it would run.
+    for switch, extension in _CONSOLES.items():
+        if not settings.getbool(switch):
+            settings["EXTENSIONS_BASE"].pop(extension, None)
+    return _CATEGORY_PIPELINE, _PAIR_PIPELINE  # the store does not keep their tags
 
 
 def _schemes_of_scrapy(settings: BaseSettings) -> list[str]:

@@ -12,7 +12,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple
 
 from webdir import urls
@@ -21,10 +21,10 @@ from webdir.sites.site import scope_of
 MAX_SPARE_SPELLINGS = 3
 FREE_REPEATS = 2
 """After this many steps along a series (next month, next month), a path waits until the rest of the site is done."""
-FREE_STEPS = 3
-"""A branch that is still growing after this many clicks within it may be a maze."""
-FREE_STEPS_AT_TOP = 10
-"""The same for the pages beside the start page, which on a site without folders are all of them."""
+FREE_STEPS = 10
+"""A branch that is still growing after this many clicks within it may have no end."""
+FREE_STEPS_PAST_DOUBT = 3
+"""The same where the way into it was doubtful."""
 
 # Shares of the page limit.
 SERIES_SHARE = 0.1
@@ -35,6 +35,8 @@ MIN_PAGES_BEFORE_CUTTING = 100
 
 # The two series of the URLs to which only doubtful links lead. Those with a query are seldom pages of their own.
 _HELD_PAGES, _HELD_VIEWS = "#pages", "#views"
+# The series of the URLs in all of a site's mazes.
+_MAZES = "#mazes"
 
 _NUMBER_OR_VALUE = re.compile(r"\d+|(?<==)[^&]*")
 _FOLDER_LOOP = re.compile(r"((?:/[^/]+){1,4})\1{3}(?:/|$)")
@@ -70,6 +72,12 @@ class Visit:
     """How many clicks that path has made within this URL's branch."""
     choices: frozenset[str] = frozenset()
     """What the links of the page before could add to its URL, as filters do."""
+    is_past_doubt: bool = False
+    """Whether a doubtful URL lies on the path that led here."""
+    width: int = 0
+    """How many new links the page before had."""
+    branch: str = ""
+    """The branch to whose share it counts."""
 
     def redirected_to(self, url: str) -> "Visit":
         return replace(self, url=url, redirects=self.redirects + 1)
@@ -103,7 +111,17 @@ class Frontier:
         self._branch_share = max(MIN_PAGES_BEFORE_WAITING, max_pages * BRANCH_SHARE)
         self._series_share = max(MIN_PAGES_BEFORE_CUTTING, max_pages * SERIES_SHARE)
         self._maze_share = max(MIN_PAGES_BEFORE_CUTTING, max_pages * MAZE_SHARE)
+        self._shares = {
+            _HELD_PAGES: self._maze_share,
+            _HELD_VIEWS: self._series_share,
+            _MAZES: max_pages * (MAZE_SHARE - BRANCH_SHARE),
+        }
+        self._check_at: dict[str, float] = defaultdict(lambda: max_pages * MAZE_SHARE)
+        """By branch, the size at which it is next checked for a maze."""
+        self._suspects: dict[str, None] = {}
+        self._maze_widths: dict[str, int] = {}
         self._known: set[str] = set()
+        self._taken: set[str] = set()
         self._offered: set[str] = set()
         """What the open level has found so far."""
         self._held: dict[str, Visit] = {}
@@ -116,6 +134,7 @@ class Frontier:
         """The folders of the start pages, the innermost first."""
         self._series: Counter[str] = Counter()
         self._branches: Counter[str] = Counter()
+        self._met_branches: set[str] = set()
         self._levels: dict[tuple[Turn, int], list[Visit]] = defaultdict(list)
         self._level: deque[Visit] = deque()
         self._last_turn = Turn.CROWDED
@@ -142,7 +161,41 @@ class Frontier:
     def take(self) -> Visit:
         visit = self._level.popleft()
         self._under_way[visit] = next(self._numbers)
+        self._taken.add(visit.url)
         return visit
+
+    def has_taken(self, url: str) -> bool:
+        return url in self._taken
+
+    def next_suspect(self) -> Visit | None:
+        """A waiting URL of a branch that has grown so large that it may be a maze."""
+        while self._suspects:
+            branch, _ = self._suspects.popitem()
+            self._check_at[branch] = self._branches[branch] * 2
+            waiting = [visit for visit in self._crowded() if visit.branch == branch]
+            if waiting:
+                return waiting[len(waiting) // 2]
+        return None
+
+    def mark_maze(self, suspect: Visit, width: int) -> None:
+        """From now on, the links of that branch's pages are doubtful where a page has about as many new ones."""
+        self._maze_widths[suspect.branch] = width
+        in_maze = dict.fromkeys(filter(self._is_in_maze, self._crowded()))
+        self._level = deque(visit for visit in self._level if visit not in in_maze)
+        for level in list(self._levels):
+            self._levels[level] = [visit for visit in self._levels[level] if visit not in in_maze]
+            if not self._levels[level]:
+                del self._levels[level]
+        self._branches[suspect.branch] -= len(in_maze)
+        for visit in in_maze:
+            self._claimed.discard(urls.page_key(visit.url))
+            self._place(visit)
+
+    def _crowded(self) -> list[Visit]:
+        return [visit for visit in chain(self._level, *self._levels.values()) if visit.turn is Turn.CROWDED]
+
+    def _is_in_maze(self, visit: Visit) -> bool:
+        return visit.branch in self._maze_widths and visit.width >= max(2, self._maze_widths[visit.branch] / 2)
 
     def knows(self, url: str) -> bool:
         return url in self._known
@@ -154,7 +207,8 @@ class Frontier:
         """`doubtful` links are followed last, unless an ordinary link has the same target."""
         if visit.depth == 0 and not location:
             self._tops = tuple(sorted({*self._tops, scope_of(visit.url)}, key=len, reverse=True))
-        doubtful = [url for url in doubtful if url not in self._held]
+        links = [url for url in links if url not in self._known]
+        doubtful = [url for url in doubtful if url not in self._known and url not in self._held]
         self._end(_Result(visit, self._within_limit(links), self._within_limit(doubtful), location))
 
     def failed(self, visit: Visit) -> None:
@@ -218,14 +272,14 @@ class Frontier:
         additions = self._additions(source, links)
         choices = frozenset().union(*additions.values())
         for url in links:
-            visit = self._linked(source, url, choices)
+            visit = self._linked(source, url, choices, len(links))
             # A link that adds what the page before could add too combines filters, which multiply without end.
             if url in additions and additions[url] <= source.choices:
                 self._hold(visit)
             else:
                 self._admit(visit)
         for url in result.doubtful_links:
-            self._hold(self._linked(source, url, choices))
+            self._hold(self._linked(source, url, choices, len(links)))
 
     def _additions(self, source: Visit, links: list[str]) -> dict[str, frozenset[str]]:
         """For each link whose URL is that of its page with something added, what it adds."""
@@ -236,7 +290,7 @@ class Frontier:
                 additions[url] = parts - own
         return additions
 
-    def _linked(self, source: Visit, url: str, choices: frozenset[str]) -> Visit:
+    def _linked(self, source: Visit, url: str, choices: frozenset[str], width: int) -> Visit:
         shape, shapes, repeats = _shape(url), source.shapes, source.repeats
         if shape in shapes:
             repeats += 1
@@ -244,7 +298,8 @@ class Frontier:
             shapes |= {shape}
         steps = source.steps + 1 if self._stays_in_branch(source.url, url) else 0
         turn, series = (Turn.DOUBTFUL, shape) if repeats > FREE_REPEATS else (Turn.LINKED, "")
-        return Visit(url, source.depth + 1, 0, turn, series, shapes, repeats, steps, choices)
+        is_past_doubt = source.is_past_doubt or source.turn is Turn.DOUBTFUL
+        return Visit(url, source.depth + 1, 0, turn, series, shapes, repeats, steps, choices, is_past_doubt, width)
 
     def _branch(self, url: str) -> str:
         """The folder or script beneath the start page's folder that holds the URL. Empty for a page beside it."""
@@ -271,24 +326,38 @@ class Frontier:
             if len(self._spare[key]) < MAX_SPARE_SPELLINGS:
                 self._spare[key].append(visit)
             return
+        # The first URL of a branch counts as beside the start page, or a maze could give each page a branch.
         branch = self._branch(visit.url)
-        if series := self._endless_series(visit, branch):
+        visit = replace(visit, branch=branch if branch in self._met_branches else "")
+        self._met_branches.add(branch)
+        if visit.turn is Turn.LINKED and visit.depth > 1 and self._branches[visit.branch] >= self._branch_share:
+            visit = replace(visit, turn=Turn.CROWDED)
+        self._place(visit)
+
+    def _place(self, visit: Visit) -> None:
+        """Queue a new page, unless it continues a series that has had its share."""
+        if visit.turn is Turn.CROWDED and self._is_in_maze(visit):
+            visit = replace(visit, turn=Turn.DOUBTFUL, series=_MAZES)
+        if series := self._endless_series(visit):
             self.cut_off.add(series)
             return
-        self._claimed.add(key)
+        self._claimed.add(urls.page_key(visit.url))
         self._series[visit.series] += 1
-        self._branches[branch] += 1
-        if visit.turn is Turn.LINKED and visit.depth > 1 and self._branches[branch] > self._branch_share:
-            visit = replace(visit, turn=Turn.CROWDED)
+        self._branches[visit.branch] += 1
+        # Where the site list limits the depth, the walk through a maze would pass it.
+        is_large = self._branches[visit.branch] > self._check_at[visit.branch]
+        if is_large and visit.turn is Turn.CROWDED and self._max_depth is None:
+            self._suspects[visit.branch] = None
         self._queue(visit)
 
-    def _endless_series(self, visit: Visit, branch: str) -> str:
+    def _endless_series(self, visit: Visit) -> str:
         """The pattern of the series that the URL continues, if that has had its share."""
-        share = self._maze_share if visit.series == _HELD_PAGES else self._series_share
-        if visit.series and self._series[visit.series] >= share:
-            return f"{branch}*" if visit.series in (_HELD_PAGES, _HELD_VIEWS) else visit.series
-        if visit.steps > (FREE_STEPS if branch else FREE_STEPS_AT_TOP) and self._branches[branch] >= self._maze_share:
-            return f"{branch}*"
+        whole_branch = f"{visit.branch}*"
+        if visit.series and self._series[visit.series] >= self._shares.get(visit.series, self._series_share):
+            return whole_branch if visit.series in self._shares else visit.series
+        free_steps = FREE_STEPS_PAST_DOUBT if visit.is_past_doubt and visit.branch else FREE_STEPS
+        if visit.steps > free_steps and self._branches[visit.branch] >= self._maze_share:
+            return whole_branch
         # A relative link on a page that answers for any path: /a/a/a/a/...
         return _shape(visit.url) if _FOLDER_LOOP.search(urls.location(visit.url)) else ""
 

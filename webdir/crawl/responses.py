@@ -19,6 +19,7 @@ from webdir.crawl.defaults import ROBOT_NAME
 from webdir.crawl.network.causes import TOO_LARGE
 from webdir.crawl.network.causes import cause as cause
 from webdir.extract.document import extract_page, obey_robots
+from webdir.extract.links import MAX_LINKS
 from webdir.extract.markup import squeeze
 from webdir.page import Page
 from webdir.sites.site import Site
@@ -31,6 +32,8 @@ HTML_TYPES = ("text/html", "application/xhtml+xml")
 MAX_TAGS = 500_000
 """A parsed tag takes a hundred times its bytes, so the limit on size alone does not bound memory."""
 MAX_SECONDS = 5
+LINKS_PER_SECOND = 5000
+"""A page gets a second more for so many links, which take long to read without any fault of its own."""
 
 NOT_ARCHIVED = "not archived"
 """The flag of the response that stands for a URL which an archive lacks."""
@@ -118,8 +121,9 @@ def read(url: str, response: Response, site: Site, is_inside: Callable[[str], bo
     if response.body.count(b"<") > MAX_TAGS:
         fetch.error = TOO_LARGE
         return Answer(fetch)
+    links = min(response.body.count(b"href") + response.body.count(b"HREF"), MAX_LINKS)
     try:
-        with cpu_budget(MAX_SECONDS):
+        with cpu_budget(MAX_SECONDS + links // LINKS_PER_SECOND):
             encoding, html = decode(response, site.encoding)
             if refresh := response.headers.get("Refresh"):
                 html += refresh_tag(refresh.decode(errors="replace"))

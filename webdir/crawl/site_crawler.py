@@ -7,17 +7,22 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from webdir import urls
-from webdir.crawl.checks import Check, Probe
+from webdir.analysis.health import SCRIPTED_MENU
+from webdir.crawl import ending
+from webdir.crawl.checks import Check, Probe, signs
 from webdir.crawl.checks.false_pages import FalsePageDetector, Judgement
+from webdir.crawl.checks.mazes import maze_width
 from webdir.crawl.checks.outage import OutageDetector
 from webdir.crawl.checks.scope import check_scope, may_move_to
+from webdir.crawl.checks.scripted_menu import MAX_PAGES_WITHOUT_MENU, has_scripted_menu
 from webdir.crawl.checks.sign_on import SignOnFollower
 from webdir.crawl.checks.sitemaps import read_sitemaps
 from webdir.crawl.checks.unreached import find_moves, follow
+from webdir.crawl.ending import Findings, verdict_at_start
 from webdir.crawl.frontier import Frontier, Visit
 from webdir.crawl.history import History
 from webdir.crawl.responses import Answer
-from webdir.crawl.tally import Tally, Verdict, remedy_for, verdict_of
+from webdir.crawl.tally import Tally, Verdict
 from webdir.helpers.messages import counted
 from webdir.page import FOLLOWED, Page
 from webdir.sites.site import Site, SiteIndex, scope_of
@@ -30,6 +35,11 @@ MIN_FETCH_LIMIT = 1000
 MAX_TIMEOUTS = 50
 MAX_REDIRECTS = 10
 URLS_PER_FETCH = 10
+
+_MAY_BE_PARKED = (
+    "every address gives the same short page, so it may be parked or show a holding page; "
+    "if that page is the whole site, set max_depth = 0"
+)
 
 
 class Observation(NamedTuple):
@@ -61,7 +71,7 @@ class SiteCrawler:
         self._frontier = Frontier(_start_urls(site), site.max_depth, self._max_pages, max_urls)
         self._tasks: deque[Check[None]] = deque()
         """One for each answer to take in. While the first waits for a probe, the others wait for it."""
-        self._last_tasks = deque([self._read_sitemaps(), self._look_for_unreached_pages()])
+        self._last_tasks = deque([self._read_sitemaps(), self._look_back()])
         """Each begins when there is nothing else to do."""
         self._unsent_probe: Probe | None = None
         self._observations: list[Observation] = []
@@ -69,13 +79,11 @@ class SiteCrawler:
         """Page keys."""
         self._redirects: dict[str, str] = {}
         self._fetched_again: set[str] = set()
-        self._start_url = ""
-        """That of the first start page, after its redirects."""
-        self._start_troubles: list[tuple[bool, Verdict]] = []
-        """What stopped a start URL, after whether its server answered at all."""
+        self._start: Page | None = None
+        """The first start page, after its redirects."""
+        self._findings = Findings()
         self._scope_remark = ""
-        self._unread_sitemaps = 0
-        self._may_have_missed_pages = False
+        self._may_have_missed_pages = self._has_sitemap_pages = False
 
     def _owns(self, url: str) -> bool:
         site = self._index.site_of(url)
@@ -98,10 +106,21 @@ class SiteCrawler:
             self._run_tasks(answer)
         else:
             self._add_task(self._take_in(request, answer))
-        while self._last_tasks and self._has_run_out():
-            self._add_task(self._last_tasks.popleft())
+        while task := self._next_task():
+            self._add_task(task)
         observations, self._observations = self._observations, []
         return observations
+
+    def may_withdraw(self, url: str) -> bool:
+        """Whether a later answer may still replace what was observed for the URL."""
+        return not self.is_over and self._false_pages.may_withdraw(url)
+
+    def _next_task(self) -> Check[None] | None:
+        """What is due besides taking in answers."""
+        if self._last_tasks and self._has_run_out():
+            return self._last_tasks.popleft()
+        suspect = self._frontier.next_suspect() if self._room and not self._tasks else None
+        return self._check_for_maze(suspect) if suspect else None
 
     def _add_task(self, task: Check[None]) -> None:
         self._tasks.append(task)
@@ -126,8 +145,12 @@ class SiteCrawler:
         return self._has_run_out() and not self._last_tasks
 
     @property
+    def _was_given_up(self) -> bool:
+        return bool(self._outage.failure) or self._tally.timeouts >= MAX_TIMEOUTS
+
+    @property
     def _room(self) -> int:
-        if self._outage.failure or self._tally.timeouts >= MAX_TIMEOUTS:
+        if self._was_given_up:
             return 0
         return max(0, min(self._max_pages - self._tally.pages, self._max_fetches - self._tally.fetches))
 
@@ -148,7 +171,7 @@ class SiteCrawler:
         yield from self._outage.record(answer, is_lost_page=self._is_lost_page(answer))
 
         if answer.fetch.is_unchecked:
-            self._note_trouble(visit, answer.fetch, verdict_of(answer.fetch))
+            self._note_trouble(visit, answer.fetch, verdict_at_start(answer.fetch))
         answer = self._or_last_copy(answer)
         fetch, page = answer
         if target := fetch.location or _forwarded_start(visit, page):
@@ -156,16 +179,16 @@ class SiteCrawler:
             self._redirected(visit, answer, target)
         elif page:
             self._observe(fetch, page)
-            if not self._start_url:
-                self._start_url = visit.url
+            if not self._start:
+                self._start = page
                 self._false_pages.begin_with(page)
             self._frontier.fetched(visit, *self._wanted_links(page, is_copy=judgement.is_copy))
         else:
             self._observe(fetch, None)
-            self._failed(visit, fetch, verdict_of(fetch))
+            self._failed(visit, fetch, verdict_at_start(fetch))
 
     def _widens_scope(self, page: Page) -> Check[bool]:
-        if self._start_url or page.url in self._fetched_again:
+        if self._start or page.url in self._fetched_again:
             return False
         additions, self._scope_remark = yield from check_scope(self.site, page, self._index)
         if additions:
@@ -214,7 +237,7 @@ class SiteCrawler:
             self._failed(visit, fetch, Verdict("moved", f"moved to {target}{for_now}"))
         elif visit.redirects >= MAX_REDIRECTS or (is_circle and target in self._fetched_again):
             fetch.error = Fault.ENDLESS_REDIRECTS.worded()
-            self._failed(visit, fetch, verdict_of(fetch))
+            self._failed(visit, fetch, verdict_at_start(fetch))
         elif is_circle:
             # A cookie that was set on the way may end it, so a circle is gone round once more.
             self._fetched_again.add(target)
@@ -248,7 +271,7 @@ class SiteCrawler:
     def _note_trouble(self, visit: Visit, fetch: Fetch, verdict: Verdict) -> None:
         """Only a start URL speaks for the site, and an old redirect that stands in for it says nothing of today."""
         if visit.depth == 0 and not (fetch.is_unchecked and verdict.outcome == "moved"):
-            self._start_troubles.append((fetch.status > 0, verdict))
+            self._findings.start_troubles.append((fetch.status > 0, verdict))
 
     def _wanted_links(self, page: Page, *, is_copy: bool = False) -> tuple[list[str], list[str]]:
         """The links to follow, and those to follow last.
@@ -257,14 +280,25 @@ class SiteCrawler:
         """
         ordinary: dict[str, None] = {}
         doubtful: dict[str, None] = {}
-        for link in [] if page.nofollow else page.links:
-            if link.kind in FOLLOWED:
-                url = urls.without_fragment(link.url) if self.site.render else link.url.partition("#")[0]
-                (doubtful if is_copy or link.nofollow else ordinary)[url] = None
-        return self._new_and_wanted(ordinary), self._new_and_wanted(doubtful)
+        for url, is_nofollow in self._targets(page):
+            if not self._frontier.knows(url) and self._wants(url):
+                (doubtful if is_copy or is_nofollow else ordinary)[url] = None
+        return list(ordinary), list(doubtful)
 
-    def _new_and_wanted(self, links: dict[str, None]) -> list[str]:
-        return [url for url in links if not self._frontier.knows(url) and self._wants(url)]
+    def _targets(self, page: Page) -> dict[tuple[str, bool], None]:
+        """Where the page lets a crawler go, each with whether the link has `rel=nofollow`."""
+        links = [link for link in page.links if link.kind in FOLLOWED and not page.nofollow]
+        if self.site.render:
+            return {(urls.without_fragment(link.url), link.nofollow): None for link in links}
+        return {(link.url.partition("#")[0], link.nofollow): None for link in links}
+
+    def _check_for_maze(self, visit: Visit) -> Check[None]:
+        def links_ahead(page: Page) -> list[str]:
+            plain = [url for url, is_nofollow in self._targets(page) if not is_nofollow]
+            return [url for url in plain if not self._frontier.has_taken(url) and self._wants(url)]
+
+        if width := (yield from maze_width(visit.url, links_ahead, self._frontier.is_new_page)):
+            self._frontier.mark_maze(visit, width)
 
     def _wants(self, url: str) -> bool:
         return self.owns(url) and self.site.admits(url) and not urls.is_file(url)
@@ -274,26 +308,50 @@ class SiteCrawler:
     def _read_sitemaps(self) -> Check[None]:
         pages: list[str] = []
         # How many clicks from the start a page of a sitemap lies is not known.
-        if self._room and self._start_url and self.site.max_depth is None:
+        if self._room and self._start and self.site.max_depth is None:
 
             def is_new(url: str) -> bool:
                 return self._frontier.is_new_page(url) and self._wants(url)
 
-            pages, self._unread_sitemaps = yield from read_sitemaps(
-                self.site, self._start_url, self.sitemaps, is_new, self._max_fetches
+            pages, unread = yield from read_sitemaps(
+                self.site, self._start.url, self.sitemaps, is_new, self._max_fetches
             )
-            self._may_have_missed_pages |= self._unread_sitemaps > 0
+            if unread:
+                self._may_have_missed_pages = True
+                self._findings.gaps.append(f"{counted(unread, 'sitemap')} could not be read")
+        self._has_sitemap_pages = bool(pages)
         self._frontier.add_unlinked(pages)
 
-    def _look_for_unreached_pages(self) -> Check[None]:
-        if self._failure():
+    def _look_back(self) -> Check[None]:
+        """The checks that need the whole crawl."""
+        if not self._was_given_up:
+            judgement = yield from self._false_pages.judge_last()
+            if judgement.error:
+                self._withdraw(judgement)
+                self._outage.give_up(_not_the_page(judgement.earlier[0], judgement.error).fetch)
+        if not ending.failure(self._tally, self._findings, self._outage.failure):
+            yield from self._look_for_unreached_pages()
+            yield from self._look_for_scripted_menu()
+
+    def _look_for_scripted_menu(self) -> Check[None]:
+        start = self._start
+        is_cut_short = not self._room or self.site.max_depth is not None
+        if not start or not start.has_scripts or start.nofollow or self.site.render or is_cut_short:
             return
-        was_given_up = self._outage.failure or self._tally.timeouts >= MAX_TIMEOUTS
+        is_small = self._tally.pages <= MAX_PAGES_WITHOUT_MENU and signs.lacks_menu(start)
+        if not is_small and (self._has_sitemap_pages or any(link.region == "menu" for link in start.links)):
+            return
+        # The scripts of a larger site may well name a page that is in no menu.
+        is_unreached = self._is_unreached if is_small else None
+        if (yield from has_scripted_menu(start, is_unreached, self._false_pages.is_true)):
+            self._findings.gaps.append(SCRIPTED_MENU)
+
+    def _look_for_unreached_pages(self) -> Check[None]:
         old_urls = self.history.last_urls()
         new_keys = self._tally.listed_keys() - set(map(urls.page_key, old_urls))
-        if not was_given_up:
+        if not self._was_given_up:
             yield from self._fetch_filed_pages(new_keys)
-        if was_given_up or self._may_have_missed_pages:
+        if self._was_given_up or self._may_have_missed_pages:
             self._keep_unreached_pages()
             return
         unreached = list(filter(self._is_unreached, old_urls))
@@ -337,55 +395,28 @@ class SiteCrawler:
 
     def finish(self) -> None:
         run = self.history.run
-        run.outcome, run.note = self._failure() or self._success()
+        run.outcome, run.note = ending.failure(self._tally, self._findings, self._outage.failure) or self._success()
         run.finished = now()
         self.history.save()
 
-    def _failure(self) -> Verdict | None:
-        _, at_start = max(self._start_troubles, default=(False, Verdict("down", "no page")))
-        if failure := self._tally.failure(at_start):
-            return failure
-        stop = self._outage.failure
-        if not stop or stop.is_refusal:  # what a site gave before it shut the crawler out still holds
-            return None
-        if stop.location:
-            return Verdict("moved", f"began to redirect its pages to {stop.location}")
-        outcome, note = verdict_of(stop)
-        return Verdict(outcome, note if outcome == "unchecked" else f"stopped answering: {note}")
-
     def _success(self) -> Verdict:
-        stop = self._outage.failure
-        is_at_limit = not stop and self._tally.timeouts < MAX_TIMEOUTS and self._frontier.has_more()
-        limit = [f"limit of {self._limit()} reached"] if is_at_limit else []
-        gaps = self._gaps()
+        findings, has_more = self._findings, self._frontier.has_more()
+        if has_more and self._was_given_up and not self._outage.failure:
+            findings.gaps.insert(0, f"given up after {MAX_TIMEOUTS} timeouts")
+        if self._scope_remark and self._tally.pages <= len(self.site.start):
+            findings.gaps.append(self._scope_remark)
+        if self._false_pages.may_be_parked and self.site.max_depth != 0:
+            findings.gaps.append(_MAY_BE_PARKED)
+        if self._false_pages.has_one_answer_for_menu():
+            findings.gaps.append("all the links of its menu give one page; if a browser gets more, set render = true")
+        if self._start and self._start.nofollow and self._tally.pages == 1 and signs.inner_links(self._start):
+            findings.remarks.append("its start page asks robots not to follow its links; list more start URLs")
+        if self._frontier.cut_off:
+            findings.remarks.append(f"a series was cut off: /{min(self._frontier.cut_off)}")
         if self._frontier.overflow:
             self._tally.skipped["URLs per site"] = self._frontier.overflow
-        note = "; ".join([*limit, *gaps, *self._remarks(), *self._tally.remarks(with_remedy=not stop)])
-        if is_at_limit:
-            return Verdict("limit", note)
-        return Verdict("partial" if gaps or self._tally.has_gaps else "complete", note)
-
-    def _gaps(self) -> list[str]:
-        """Why parts of the site were not reached."""
-        gaps: list[str] = []
-        if stop := self._outage.failure:
-            gaps += filter(None, [f"stopped giving pages: {stop.problem}", remedy_for(stop)])
-        elif self._tally.timeouts >= MAX_TIMEOUTS and self._frontier.has_more():
-            gaps.append(f"given up after {MAX_TIMEOUTS} timeouts")
-        if self._scope_remark and self._tally.pages <= len(self.site.start):
-            gaps.append(self._scope_remark)
-        if self._unread_sitemaps:
-            gaps.append(f"{counted(self._unread_sitemaps, 'sitemap')} could not be read")
-        return gaps
-
-    def _remarks(self) -> list[str]:
-        moves = {verdict.note for _, verdict in self._start_troubles if verdict.outcome == "moved"}
-        remarks = [f"a start URL {move}" for move in sorted(moves)]
-        if self._false_pages.remark:
-            remarks.append(self._false_pages.remark)
-        if self._frontier.cut_off:
-            remarks.append(f"a series was cut off: /{min(self._frontier.cut_off)}")
-        return remarks
+        limit = self._limit() if has_more and not self._was_given_up else ""
+        return ending.success(self._tally, findings, self._outage.failure, limit)
 
     def _limit(self) -> str:
         is_at_page_limit = self._tally.pages >= self._max_pages

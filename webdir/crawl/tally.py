@@ -5,18 +5,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from webdir import urls
+from webdir.crawl.remedies import remedy_for
 from webdir.helpers.messages import counted
-from webdir.page import Page
+from webdir.page import MAX_LINKS_PER_SITE, PAST_SITE_LIMIT, Page
 from webdir.store.records import Fault, Fetch, Outcome
 
-MAX_LINKS_PER_SITE = 200_000
-"""The build holds a whole site's links in memory. A menu that many pages repeat is held, and counted, once."""
-LINKS_ALWAYS_KEPT = 200
 MAX_MENU_LENGTH = 2000
 MIN_SHARE_REFUSED = 0.25
 """Many sites have a few pages for members only. So many refusals for each page that was read are a gap."""
-
-_REMEDY_FOR_REFUSAL = "raise DOWNLOAD_DELAY, or ask its owner to let the crawler in"
 
 
 class Verdict(NamedTuple):
@@ -38,7 +34,7 @@ class Tally:
         """Those of them that are the last crawl's, standing in for one that could not be checked."""
         self._unread: dict[str, Fetch] = {}
         """By page key, what could not be checked in any spelling, and for which nothing stands in."""
-        self._has_noindex = self._has_cut_links = False
+        self._has_noindex = self.has_cut_links = False
         self._link_pairs: set[int] = set()
         self._links_past_menus = 0
 
@@ -89,10 +85,9 @@ class Tally:
         if total <= MAX_LINKS_PER_SITE:
             self._link_pairs |= new_pairs
             self._links_past_menus += past_menu
-        elif len(page.links) > LINKS_ALWAYS_KEPT:
-            page.skipped["links per site"] = len(page.links) - LINKS_ALWAYS_KEPT
-            del page.links[LINKS_ALWAYS_KEPT:]
-        self._has_cut_links |= "links per site" in page.skipped
+        else:
+            page.keep_first_links()
+        self.has_cut_links |= PAST_SITE_LIMIT in page.skipped
 
     def failure(self, otherwise: Verdict) -> Verdict | None:
         """Why the site has no page to show for this crawl, if it has none."""
@@ -103,7 +98,7 @@ class Tally:
     @property
     def has_gaps(self) -> bool:
         """Whether pages that a browser would show are missing, or are not of this crawl."""
-        return bool(self._kept or self._missed() or self._has_cut_links)
+        return bool(self._kept or self._missed() or self.has_cut_links)
 
     def _missed(self) -> list[Fetch]:
         unread = [fetch for fetch in self._unread.values() if fetch.fault is not Fault.NOT_ARCHIVED]
@@ -136,20 +131,3 @@ def _commonest(fetches: list[Fetch]) -> Fetch:
     asked = [fetch for fetch in fetches if fetch.fault is not Fault.NOT_ASKED] or fetches
     counts = Counter(fetch.problem for fetch in asked)
     return max(asked, key=lambda fetch: (counts[fetch.problem], fetch.problem))
-
-
-def remedy_for(fetch: Fetch) -> str:
-    """The setting that may mend a failure whose own text names none."""
-    if fetch.fault is Fault.TIMED_OUT:
-        return "raise DOWNLOAD_TIMEOUT if the site is only slow"
-    if fetch.fault is Fault.HOLDING_PAGE:
-        return ""
-    return _REMEDY_FOR_REFUSAL if fetch.is_refusal or (fetch.status == 429 and not fetch.error) else ""
-
-
-def verdict_of(fetch: Fetch) -> Verdict:
-    """What a fetch that gave no page says of its site."""
-    if fetch.fault is Fault.OUR_MACHINE:
-        return Verdict("unchecked", fetch.problem)
-    is_blocked = fetch.fault is Fault.ROBOTS or (fetch.is_refusal and fetch.fault is not Fault.HOLDING_PAGE)
-    return Verdict("blocked" if is_blocked else "down", fetch.problem)

@@ -30,6 +30,7 @@ _MENU_HEADING = re.compile(MARKUP["menu_heading"])
 _SIDEBAR = re.compile(MARKUP["sidebar"])
 _DROP_DOWN = re.compile(MARKUP["drop_down"])
 _LISTS = frozenset({"ul", "ol", "dl", "menu"})
+_HEADING_TAGS = frozenset({*HEADINGS, "dt", "summary"})
 _GROUPS = _LISTS | {"div", "nav", "dd", "section"}
 
 
@@ -73,12 +74,13 @@ class Layout:
 
     def _enter(self, outer: Place, element: Element) -> Place:
         """The place of an element, given its parent's."""
-        if outer.region == "body":
+        region = outer.region
+        if region == "body":
             return self._enter_from_body(outer, element)
-        if outer.region == "breadcrumb":
+        if region == "breadcrumb":
             return outer
         tag = element.tag
-        if outer.region == "menu" and tag != "a" and _named_region(element) == "breadcrumb":
+        if region == "menu" and tag != "a" and _named_region(element) == "breadcrumb":
             self.chrome[element] = "breadcrumb"
             return Place("breadcrumb")
         above = _group_label(element) if tag in _GROUPS else ""
@@ -87,7 +89,8 @@ class Layout:
 
     def _enter_from_body(self, outer: Place, element: Element) -> Place:
         tag = element.tag
-        region = None if tag == "a" else self._region(element)
+        is_unmarked = tag == "a" or (tag not in _ROLES and not element.keys())
+        region = None if is_unmarked else self._region(element)
         if region:
             self.chrome[element] = region
             above = _group_label(element) if tag in _LISTS else ""
@@ -147,15 +150,18 @@ class Layout:
 
     def _heading_above(self, element: Element) -> str:
         """The heading in force in a flat menu, where headings and links are siblings."""
+        if _is_heading(element):
+            return ""
         heading = ""
-        if not _is_heading(element):
-            for sibling in element.itersiblings(preceding=True):
-                if _is_heading(sibling):
-                    heading = _short_label(sibling)
-                    break
-                if sibling in self._headings:
-                    heading = self._headings[sibling]
-                    break
+        sibling = element.getprevious()
+        while sibling is not None:
+            if sibling in self._headings:
+                heading = self._headings[sibling]
+                break
+            if _is_heading(sibling):
+                heading = _short_label(sibling)
+                break
+            sibling = sibling.getprevious()
         self._headings[element] = heading
         return heading
 
@@ -243,10 +249,14 @@ def _is_submenu(group: Element) -> bool:
 
 
 def _is_heading(element: Element) -> bool:
-    if element.tag in HEADINGS or element.tag in ("dt", "summary"):
+    if element.tag in _HEADING_TAGS:
         return True
-    classes = element.get("class")
-    return bool(classes and _MENU_HEADING.search(classes)) and not contains(element, "a")
+    return _names_heading(element.get("class")) and not contains(element, "a")
+
+
+@lru_cache(maxsize=1 << 12)
+def _names_heading(classes: str | None) -> bool:
+    return bool(classes and _MENU_HEADING.search(classes))
 
 
 def _short_label(element: Element) -> str:

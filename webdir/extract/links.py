@@ -30,7 +30,7 @@ _REFRESH = re.compile(
     """,
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
-_LINK_TAGS = ("a", "area", "frame", "iframe", "meta", "option")
+_LINK_TAGS = ("a", "area", "frame", "iframe", "meta", "option", "object", "form")
 # Asking for the attributes is several times quicker than testing each element for one.
 _HANDLERS = etree.XPath("descendant::*/@onclick")
 
@@ -38,7 +38,6 @@ _HANDLERS = etree.XPath("descendant::*/@onclick")
 class _Target(NamedTuple):
     url: str
     kind: LinkKind
-    is_this_page: bool
 
 
 class LinkReader:
@@ -78,6 +77,10 @@ class LinkReader:
                 link = self._refresh(element)
             elif tag in ("frame", "iframe"):
                 link = self._frame(element)
+            elif tag == "object":
+                link = self._embedded_page(element) or self._scripted(element, layout)
+            elif tag == "form":
+                link = self._button(element, layout) or self._scripted(element, layout)
             elif tag == "option":
                 link = self._labelled(option_target(element), element, layout)
             else:
@@ -126,6 +129,24 @@ class LinkReader:
             link.text = squeeze(element.get("title"))
         return link
 
+    def _embedded_page(self, element: Element) -> Link | None:
+        """An `<object>` that shows a page is a frame."""
+        address = element.get("data", "")
+        is_page = element.get("type") == "text/html" or address.lower().endswith((".html", ".htm"))
+        return self._link(address or None, "frame") if is_page else None
+
+    def _button(self, form: Element, layout: Layout) -> Link | None:
+        """A form that sends nothing is a link in the shape of a button."""
+        controls = list(islice(form.iter("input", "button", "select", "textarea"), 2))
+        if form.get("method", "get").lower() != "get" or len(controls) != 1 or controls[0].get("name"):
+            return None
+        if controls[0].tag != "button" and controls[0].get("type", "").lower() not in ("submit", "image"):
+            return None
+        link = self._labelled(form.get("action") or None, controls[0], layout)
+        if link:
+            link.text = link.text or squeeze(controls[0].get("value"))
+        return link
+
     def _refresh(self, meta: Element) -> Link | None:
         if meta.get("http-equiv", "").lower() != "refresh" or is_within(meta, "noscript"):
             return None
@@ -155,7 +176,7 @@ class LinkReader:
         if not fragment:
             return Link(target.url, "", kind)
         url = f"{target.url}#{squeeze(fragment).replace(' ', '%20')}"
-        return Link(url, "", "section" if target.is_this_page else kind)
+        return Link(url, "", "section" if urls.page_key(target.url) == self._key else kind)
 
     def _target(self, address: str) -> _Target | None:
         url = self.resolve(address)
@@ -168,4 +189,4 @@ class LinkReader:
             kind = "external"
         elif urls.is_file(url):
             kind = "document"
-        return _Target(url, kind, urls.page_key(url) == self._key)
+        return _Target(url, kind)

@@ -1,17 +1,17 @@
 """Reading a page's text as passages under their headings."""
 
 from collections.abc import Callable, Container, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from typing import NamedTuple
-from urllib.parse import unquote
+from contextlib import contextmanager
+from typing import ClassVar, NamedTuple
 
 from lxml.etree import _Element as Element
 
 from webdir.extract import tables
 from webdir.extract.layout import Layout
+from webdir.extract.line_buffer import LineBuffer, mark_of
 from webdir.extract.markup import HEADINGS, LINE_BREAKS, MAX_LABEL_LENGTH, squeeze
 from webdir.extract.simplify import CONTACT
-from webdir.page.content import Area, Cell, Content, Line, LineRole, Mark, MarkKind, Passage, Table, Text, joined
+from webdir.page.content import Area, Cell, Content, Line, LineRole, Passage, Table, Text, joined
 
 MAX_CONTENT_LENGTH = 100_000
 """In characters of one page. Each line and each cell counts for one more, so empty cells are bounded too."""
@@ -39,70 +39,11 @@ class _Heading(NamedTuple):
     anchor: str = ""
 
 
-class _LineBuffer:
-    """The pieces of the line that is being read, each with the marks that were open at it."""
-
-    def __init__(self) -> None:
-        self.pieces: list[str] = []
-        self.open_marks: tuple[tuple[MarkKind, str], ...] = ()
-        self.bold_depth = 0
-        self.is_all_bold = True
-        self._marks_by_piece: dict[int, tuple[tuple[MarkKind, str], ...]] = {}
-
-    def add(self, piece: str) -> None:
-        if piece.isspace():
-            if self.pieces:
-                self.pieces.append(piece)
-            return
-        if self.open_marks:
-            self._marks_by_piece[len(self.pieces)] = self.open_marks
-        if not self.bold_depth:
-            self.is_all_bold = False
-        self.pieces.append(piece)
-
-    def take(self) -> Line:
-        """The line so far. The buffer is then empty."""
-        if self._marks_by_piece:
-            line = self._marked_line()
-            self._marks_by_piece = {}
-        else:
-            line = Line(squeeze("".join(self.pieces), MAX_CONTENT_LENGTH))
-        self.pieces = []
-        self.is_all_bold = True
-        return line
-
-    def _marked_line(self) -> Line:
-        text = ""
-        marks: list[Mark] = []
-        running: dict[tuple[MarkKind, str], int] = {}  # the marks of the last piece, by their place in `marks`
-        space_is_due = False
-        for number, piece in enumerate(self.pieces):
-            words = squeeze(piece, MAX_CONTENT_LENGTH)
-            if not words:
-                space_is_due = space_is_due or piece.isspace()
-                continue
-            if text and (space_is_due or piece[0].isspace()):
-                text += " "
-            start = len(text)
-            text += words
-            space_is_due = piece[-1].isspace()
-
-            earlier, running = running, {}
-            for kind, value in self._marks_by_piece.get(number, ()):
-                place = earlier.get((kind, value), len(marks))
-                if place == len(marks):
-                    marks.append(Mark(kind, start, len(text), value))
-                else:
-                    marks[place] = marks[place]._replace(end=len(text))
-                running[kind, value] = place
-        return Line(text, tuple(marks))
-
-
 def read_passages(root: Element, layout: Layout, link_texts: Container[str]) -> Content:
     """`root` has been through `simplify`. Outside the body, a line that is one of `link_texts` is mere navigation."""
     reader = _PassageReader(layout, link_texts)
     try:
-        with reader.box():
+        for _ in reader.box():
             reader.read(root)
     except _LimitReachedError:
         return Content(reader.passages(), is_cut=True)
@@ -110,12 +51,15 @@ def read_passages(root: Element, layout: Layout, link_texts: Container[str]) -> 
 
 
 class _PassageReader:
-    """Walks the tree once. Each kind of element is a context in which the element's content is read."""
+    """Walks the tree once. Each kind of element is a context in which the element's content is read.
+
+    A context is a generator that yields once. `contextmanager` would be several times slower to enter.
+    """
 
     def __init__(self, layout: Layout, link_texts: Container[str]) -> None:
         self._layout = layout
         self._link_texts = link_texts
-        self._line = _LineBuffer()
+        self._line = LineBuffer(MAX_CONTENT_LENGTH)
         self._room = MAX_CONTENT_LENGTH
 
         self._passages: list[Passage] = []
@@ -129,18 +73,6 @@ class _PassageReader:
         self._collected: list[tuple[Line, bool]] | None = None
         """In a heading or a cell, its lines so far, each with whether it is all bold."""
 
-        self._contexts: dict[str, Callable[[Element], AbstractContextManager[None]]] = {
-            **dict.fromkeys(("b", "strong"), self._bold),
-            **dict.fromkeys(("s", "del", "strike", "time", CONTACT), self._marked),
-            **dict.fromkeys(("summary", "legend"), self._bold_line),
-            **dict.fromkeys(HEADINGS, self._heading),
-            **dict.fromkeys(_LISTS, self._list),
-            **dict.fromkeys(_ROLES, self._list_item),
-            **dict.fromkeys(("section", "article", "aside", "td", "details", "fieldset"), self.box),
-            "pre": self._preformatted,
-            "sup": self._superscript,
-        }
-
     def passages(self) -> list[Passage]:
         """Outside the body, a heading with nothing under it was only that of some links."""
         return [passage for passage in self._passages if passage.blocks or passage.area == "body"]
@@ -148,7 +80,8 @@ class _PassageReader:
     def read(self, parent: Element) -> None:
         """Read the element's content. This is the only method that recurses, so a deep page needs few frames."""
         line = self._line
-        if text := parent.text:
+        text = parent.text
+        if text and (line.pieces or not text.isspace()):
             self._add(text)
         for element in parent:
             tag = element.tag
@@ -159,13 +92,13 @@ class _PassageReader:
                     self._end_line()
                 self._add_plain_line(element.text, _ROLES.get(tag, self._role))
             elif tag in _CONTAINERS and (area := self._area_of(element)):
-                with self.box(element, area):
+                for _ in self.box(element, area):
                     if not (tag == "table" and self._read_data_table(element)):
                         self.read(element)
             elif tag == "table" and self._read_data_table(element):
                 pass
-            elif tag in self._contexts:
-                with self._contexts[tag](element):
+            elif tag in self._CONTEXTS:
+                for _ in self._CONTEXTS[tag](self, element):
                     self.read(element)
             elif tag in _BLOCKS:
                 self._end_line()
@@ -195,8 +128,9 @@ class _PassageReader:
         first, *whole_lines, last = text.split("\n")
         self._line.add(first or " ")
         self._end_line()
+        is_plain = self._is_plain()
         for whole in whole_lines:
-            if self._is_plain():
+            if is_plain:
                 self._add_plain_line(whole, self._role)
             else:
                 self._line.add(whole or " ")
@@ -268,16 +202,14 @@ class _PassageReader:
 
     # Inline elements
 
-    @contextmanager
     def _bold(self, element: Element) -> Iterator[None]:
         self._line.bold_depth += 1
         yield
         self._line.bold_depth -= 1
 
-    @contextmanager
     def _marked(self, element: Element) -> Iterator[None]:
         outer = self._line.open_marks
-        mark = _mark_of(element)
+        mark = mark_of(element)
         if mark not in outer:
             self._line.open_marks = (*outer, mark)
         if mark[0] in ("tel", "mailto") and not len(element) and not (element.text or "").strip():
@@ -285,7 +217,6 @@ class _PassageReader:
         yield
         self._line.open_marks = outer
 
-    @contextmanager
     def _superscript(self, element: Element) -> Iterator[None]:
         """A footnote's number would otherwise make $5001 of $500."""
         if (element.text or "")[:1].isdigit():
@@ -294,7 +225,6 @@ class _PassageReader:
 
     # Blocks
 
-    @contextmanager
     def box(self, element: Element | None = None, area: Area | None = None) -> Iterator[None]:
         """A part of the page whose headings end with it."""
         self._end_line()
@@ -313,12 +243,10 @@ class _PassageReader:
             self._headings = outer_headings or titles
             self._current = None
 
-    @contextmanager
     def _heading(self, element: Element) -> Iterator[None]:
         self._end_line()
         if self._collected is not None:
-            with self._bold_line(element):
-                yield
+            yield from self._bold_line(element)
             return
         with self._collecting() as collected:
             yield
@@ -335,14 +263,11 @@ class _PassageReader:
         if text.text:
             self._start_passage(_Heading(int(str(element.tag)[1]), text, squeeze(element.get("id"))))
 
-    @contextmanager
     def _bold_line(self, element: Element) -> Iterator[None]:
         self._end_line()
-        with self._bold(element):
-            yield
+        yield from self._bold(element)
         self._end_line()
 
-    @contextmanager
     def _list(self, element: Element) -> Iterator[None]:
         self._end_line()
         self._list_depth += 1
@@ -350,7 +275,6 @@ class _PassageReader:
         self._end_line()
         self._list_depth -= 1
 
-    @contextmanager
     def _list_item(self, element: Element) -> Iterator[None]:
         self._end_line()
         self._role = _ROLES[str(element.tag)]
@@ -358,7 +282,6 @@ class _PassageReader:
         self._end_line()
         self._role = "text"
 
-    @contextmanager
     def _preformatted(self, element: Element) -> Iterator[None]:
         self._end_line()
         outer, self._in_pre = self._in_pre, True
@@ -375,6 +298,19 @@ class _PassageReader:
         finally:
             self._collected = None
 
+    # Bound methods here would be a cycle, which keeps each page's tree until the garbage is collected.
+    _CONTEXTS: ClassVar[dict[str, Callable[["_PassageReader", Element], Iterator[None]]]] = {
+        **dict.fromkeys(("b", "strong"), _bold),
+        **dict.fromkeys(("s", "del", "strike", "time", CONTACT), _marked),
+        **dict.fromkeys(("summary", "legend"), _bold_line),
+        **dict.fromkeys(HEADINGS, _heading),
+        **dict.fromkeys(_LISTS, _list),
+        **dict.fromkeys(_ROLES, _list_item),
+        **dict.fromkeys(("section", "article", "aside", "td", "details", "fieldset"), box),
+        "pre": _preformatted,
+        "sup": _superscript,
+    }
+
     # Tables
 
     def _read_data_table(self, element: Element) -> bool:
@@ -390,16 +326,17 @@ class _PassageReader:
             cell = self._cell(caption)
             table.caption = joined([table.caption, cell])
         (self._current or self._resume_passage()).blocks.append(table)
+        headings = tables.heading_cells(element)
         for number, row in enumerate(rows):
-            cells = [self._table_cell(cell, len(rows) - number) for cell in row]
+            cells = [self._table_cell(cell, len(rows) - number, is_heading=cell in headings) for cell in row]
             table.rows.append(cells or [Cell()])
         return True
 
-    def _table_cell(self, element: Element, rows_left: int) -> Cell:
+    def _table_cell(self, element: Element, rows_left: int, *, is_heading: bool) -> Cell:
         cell = self._cell(element)
         if element.keys():
             cell.colspan, cell.rowspan = tables.colspan(element), tables.rowspan(element, rows_left)
-        cell.is_heading = cell.is_heading or tables.is_marked_as_heading(element)
+        cell.is_heading = cell.is_heading or is_heading
         return cell
 
     def _cell(self, element: Element) -> Cell:
@@ -423,13 +360,3 @@ def _could_be_heading(line: Line) -> bool:
     if line.marks or len(text) > MAX_BOLD_HEADING_LENGTH or text.endswith((":", "：", ".", "。", "!", "！")):
         return False
     return any(map(str.isalpha, text)) and not any(map(str.isdigit, text))
-
-
-def _mark_of(element: Element) -> tuple[MarkKind, str]:
-    if element.tag == "time":
-        return "time", squeeze(element.get("datetime"))
-    if element.tag == CONTACT:
-        scheme, _, rest = element.get("href", "").strip().partition(":")
-        value = squeeze(unquote(rest.partition("?")[0]).lstrip("/"))
-        return ("tel" if scheme.lower() == "tel" else "mailto"), value
-    return "struck", ""

@@ -18,6 +18,8 @@ _GOES_TO_CHOICE = re.compile(rf"{_GOES_TO}[\w.\[\]]*\bvalue\b(?!\s*\+)")
 _CALL_WITH_PAGE = re.compile(
     rf"""(?P<name>\b\w+)\s*\((?:[^()+]*,)?\s*(['"])(?P<url>{_PAGE_FILE}|(?:https?:/)?/[^\s'"]*)\2\s*[,)]"""
 )
+_QUOTED_PAGE = re.compile(rf"""['"]({_PAGE_FILE}|\.{{0,2}}/[\w./-]+|[\w-]+/)\\?['"]""", re.IGNORECASE)
+_WRITTEN_LINK = re.compile(r"""\bhref\s*[=:]\s*\\?['"]([\w./?=&%:-]+)""")
 _OPENING_FUNCTION = re.compile(MARKUP["opening_function"], re.IGNORECASE)
 
 
@@ -36,6 +38,15 @@ def handler_target(script: str) -> str | None:
         if _OPENING_FUNCTION.search(call["name"]):
             return call["url"]
     return None
+
+
+def addresses_in(script: str) -> list[str]:
+    """The strings of a script that look like the address of a page, the likeliest first.
+
+    >>> addresses_in('load("nav.html"); write("<a href=\'venue\'>")')
+    ['venue', 'nav.html']
+    """
+    return _WRITTEN_LINK.findall(script) + _QUOTED_PAGE.findall(script)
 
 
 def option_target(option: Element) -> str | None:

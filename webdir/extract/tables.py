@@ -37,8 +37,10 @@ def data_rows(table: Element, chrome: Container[Element]) -> list[list[Element]]
     return [] if has_headings or max(lengths) > MAX_CELL_LENGTH else rows
 
 
-def is_marked_as_heading(cell: Element) -> bool:
-    return cell.tag == "th" or is_within(cell, "thead")
+def heading_cells(table: Element) -> set[Element]:
+    """Those that the markup marks as such."""
+    heads = [table] if is_within(table, "thead") else table.iter("thead")
+    return {*table.iter("th"), *(cell for head in heads for cell in head.iter("td"))}
 
 
 def colspan(cell: Element) -> int:

@@ -12,6 +12,11 @@ Relation = Literal["descendant", "same", "ancestor", "other"]
 
 FOLLOWED: frozenset[LinkKind] = frozenset({"page", "frame", "refresh"})
 MAX_STUB_LENGTH = 500
+MAX_LINKS_PER_SITE = 200_000
+"""The build holds a whole site's links in memory. A menu that many pages repeat is held, and counted, once."""
+LINKS_ALWAYS_KEPT = 200
+PAST_SITE_LIMIT = "links per site"
+"""The name of that limit in `Page.skipped`."""
 
 
 @dataclass(slots=True)
@@ -99,6 +104,12 @@ class Page:
         if self.content is None or self.max_snippet is None:
             return self.content
         return self.content.limited_to(self.max_snippet)
+
+    def keep_first_links(self) -> None:
+        """Drop most of its links, since its site is past the limit on them."""
+        if len(self.links) > LINKS_ALWAYS_KEPT:
+            self.skipped[PAST_SITE_LIMIT] = self.skipped.get(PAST_SITE_LIMIT, 0) + len(self.links) - LINKS_ALWAYS_KEPT
+            del self.links[LINKS_ALWAYS_KEPT:]
 
     def forwards_to(self) -> str | None:
         """Where a meta refresh sends visitors, if the page has too little text to be there for anything else."""

@@ -9,7 +9,6 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, fields
 from functools import lru_cache
 from importlib.resources import files
-from itertools import chain
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, Self
@@ -17,7 +16,7 @@ from typing import Any, Self
 from filelock import FileLock, Timeout
 
 from webdir.errors import WebdirError
-from webdir.page import Page
+from webdir.page import MAX_LINKS_PER_SITE, Link, Page
 from webdir.page.content import Content
 from webdir.sites.site import Site
 from webdir.store import encoding
@@ -241,7 +240,7 @@ class Store:
 
     def page_count(self, run: StoredRun) -> int:
         """How many pages the run found. Copies of one page count once."""
-        query = "SELECT count(DISTINCT iif(content_hash = '', url, content_hash)) FROM fetches WHERE run = ? AND page"
+        query = "SELECT count(DISTINCT coalesce(nullif(content_hash, ''), url)) FROM fetches WHERE run = ? AND page"
         return int(self._rows(query, run.id)[0][0])
 
     def run_digest(self, run: StoredRun) -> bytes:
@@ -284,11 +283,20 @@ class Store:
             block_ids[page_id] = json.loads(blocks)
 
         # Each block is decoded once, so pages that repeat a menu share its Link objects.
-        wanted = set(chain.from_iterable(block_ids.values()))
-        links = {block_id: encoding.read_links(block) for block_id, block in self._by_id("blocks", "links", wanted)}
-        for page_id, page in pages.items():
+        links: dict[int, list[Link]] = {}
+        room = MAX_LINKS_PER_SITE
+        for page_id in dict.fromkeys(ids):
+            page = pages[page_id]
+            rows = self._by_id("blocks", "links", set(block_ids[page_id]).difference(links))
+            new = {block_id: encoding.read_links(block) for block_id, block in rows}
             for block_id in block_ids[page_id]:
-                page.links += links[block_id]
+                page.links += new.get(block_id) or links[block_id]
+            count = sum(map(len, new.values()))
+            if count > room and self._outline(page_id) is None:  # the crawls of format 1 knew no limit
+                page.keep_first_links()
+            else:
+                links |= new
+                room -= count
         return [pages[page_id] for page_id in ids]
 
     def _by_id(self, table: str, columns: str, ids: Iterable[int]) -> list[Any]:

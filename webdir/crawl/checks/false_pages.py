@@ -41,8 +41,8 @@ class Judgement(NamedTuple):
 
 class FalsePageDetector:
     def __init__(self, history: History, owns: Callable[[str], bool]) -> None:
-        self.remark = ""
-        """A doubt about the whole site that no check could settle."""
+        self.may_be_parked = False
+        """Whether all that the site shows is one short page for every address, which may yet be its own."""
         self._history, self._owns = history, owns
         self._start: Page | None = None
         self._start_likenesses: set[int] = set()
@@ -55,7 +55,25 @@ class FalsePageDetector:
         self._alike_in_a_row = 0
         self._checked_for_wall: set[int] = set()
         self._checked_folders: set[str] = set()
-        self._lone_pages_checked = 0
+        self._last_short_page: Answer | None = None
+        """The answer that began the present row of equal ones, if a wall could look like it."""
+        self._lost_content: set[str] = set()
+        """The URLs that gave a page in the last crawl, and a bare one or a passing redirect in this one."""
+
+    def may_withdraw(self, url: str) -> bool:
+        """Whether the next answers may still show that the URL's page was a wall."""
+        is_last = self._last_short_page is not None and self._last_short_page.fetch.url == url
+        return is_last or url in self._lost_content
+
+    def has_one_answer_for_menu(self) -> bool:
+        """Whether the start page has a menu, and yet all URLs gave one answer, as behind a question about cookies."""
+        menu = {link.url for link in self._start.links if link.region == "menu"} if self._start else set()
+        answers = list(self._alike.values())
+        return len(answers) == 1 and sum(fetch.url in menu for fetch in answers[0]) >= SAME_FOR_MANY
+
+    def is_true(self, page: Page) -> bool:
+        """Whether a page passes the checks that need no further request."""
+        return not self._known_error(Answer(Fetch(page.url, 200), page), likeness(page), was_redirected=False)
 
     def judge_start(self, page: Page, *, is_forwarding: bool) -> Check[Judgement]:
         """Judge a start page. The first one also shows how the site answers for a page that it does not have."""
@@ -96,8 +114,9 @@ class FalsePageDetector:
             return ""  # a site of one page
         if len(links) > 1 or self._history.page_count > SAME_FOR_MANY:
             return f"{error}; if scripts fill its pages, set render = true" if page.has_scripts else error
-        if page.text:
-            self.remark = "every address gives the same short page, so it may be parked or show a holding page"
+        if signs.is_about_its_host(page):
+            return error
+        self.may_be_parked = bool(page.text)
         return ""
 
     def _learn_error_page(self, made_up: Answer, start: Page) -> None:
@@ -122,6 +141,8 @@ class FalsePageDetector:
         alike.append(answer.fetch)
         self._alike_in_a_row = self._alike_in_a_row + 1 if like == self._last_likeness else 1
         self._last_likeness = like
+        if self._alike_in_a_row == 1:
+            self._last_short_page = answer if answer.page and signs.is_short(answer.page) else None
         is_site_wide = False
         if like not in self._start_likenesses:
             has_error_page = len(alike) > 1 and (yield from self._is_error_page_of_folder(answer, like))
@@ -135,6 +156,16 @@ class FalsePageDetector:
             return Judgement(is_copy=len(alike) > 1 and bool(answer.page and answer.page.text))
         self._errors[like] = error
         return Judgement(error, tuple(self._alike.pop(like)[:-1]), is_site_wide)
+
+    def judge_last(self) -> Check[Judgement]:
+        """A wall that went up for the last page or two was not seen often enough to be checked."""
+        page = self._last_short_page and self._last_short_page.page
+        if not page or not self._start or not signs.lacks_menu(page) or signs.lacks_menu(self._start):
+            return Judgement()
+        like = likeness(page)
+        if like in self._errors or answer_likeness((yield Probe(self._made_up_url))) != like:
+            return Judgement()
+        return Judgement(_worded(Fault.ONE_ANSWER, page), tuple(self._alike.pop(like)), is_site_wide=True)
 
     def _known_error(self, answer: Answer, like: int, was_redirected: bool) -> str:
         page = answer.page
@@ -174,12 +205,12 @@ class FalsePageDetector:
         """Whether a page of the last crawl has become a bare one, or a passing redirect. A wall may begin so."""
         fetch, page = answer
         is_bare = signs.lacks_menu(page) if page else fetch.is_temporary_redirect
-        if not is_bare or fetch.status == 304 or self._lone_pages_checked >= MAX_LONE_PAGES_CHECKED:
+        if not is_bare or fetch.status == 304 or len(self._lost_content) >= MAX_LONE_PAGES_CHECKED:
             return False
         before = self._history.last_page(fetch.url)
         if not before or (page and (page.title == before.title or signs.lacks_menu(before))):
             return False
-        self._lone_pages_checked += 1
+        self._lost_content.add(fetch.url)
         return True
 
     def _is_given_for_all(self, like: int) -> Check[bool]:

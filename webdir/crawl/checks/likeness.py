@@ -11,7 +11,7 @@ from webdir.extract.document import MAX_TEXT_LENGTH
 from webdir.page import Page
 
 # An id of six or more characters with a digit among them, or numbers joined as in a time or an IP address.
-_PASSING = re.compile(r"(?=[a-z-]{0,40}\d)[a-z\d-]{6,}|\d+(?:[.:/-]\d+)+", re.IGNORECASE | re.ASCII)
+_PASSING = re.compile(r"(?<![a-zA-Z-])(?=[a-zA-Z-]*+[0-9])[a-zA-Z0-9-]{6,}|[0-9]+(?:[.:/-][0-9]+)+")
 
 
 def likeness(page: Page) -> int:

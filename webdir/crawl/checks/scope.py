@@ -42,6 +42,8 @@ def may_move_to(url: str, target: str) -> bool:
 
 def check_scope(site: Site, page: Page, index: SiteIndex) -> Check[ScopeFinding]:
     """Judge the scope by a start page."""
+    if target := _only_target(page):
+        return ScopeFinding(remark=f"its start page only leads to {target}; if that is the site, list it instead")
     if site.has_given_scope or page.nofollow:
         return ScopeFinding()
     unowned = [link.url for link in page.links if link.kind == "external" and not index.site_of(link.url)]
@@ -67,6 +69,12 @@ def check_scope(site: Site, page: Page, index: SiteIndex) -> Check[ScopeFinding]
     if leads_inside or not any(link.region == "menu" for link in page.links):
         return ScopeFinding()
     return _other_hosts(own, outside, menu)
+
+
+def _only_target(page: Page) -> str:
+    """A domain that is forwarded "with masking", or parked, is a frame around a page of another host."""
+    is_only_a_frame = not page.text and len(page.links) == 1 and page.links[0].kind == "external"
+    return page.links[0].url if is_only_a_frame else ""
 
 
 def _other_cases(site: Site, links: list[str]) -> tuple[str, ...]:

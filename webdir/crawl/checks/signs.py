@@ -66,9 +66,21 @@ def lacks_menu(page: Page) -> bool:
     return True
 
 
+def is_short(page: Page) -> bool:
+    """Whether it says as little as a wall does."""
+    return len(page.text) <= MAX_SHORT_TEXT * 2
+
+
+def is_about_its_host(page: Page) -> bool:
+    """A page that a registrar shows for all its domains has only the domain for a name, and leads only away."""
+    host = urls.location(page.url).partition("/")[0]
+    is_named_so = any(host in label.lower() for label in _labels(page))
+    return is_named_so and bool(page.links) and all(link.kind == "external" for link in page.links)
+
+
 def fault_in_words(page: Page) -> Fault | None:
     """Whether the page itself says that it is not the one that was asked for."""
-    if len(page.text) > MAX_SHORT_TEXT * 2:
+    if not is_short(page):
         return None
     if lacks_menu(page):
         embedded = [link.url for link in page.links if link.kind != "page" and not link.text]

@@ -12,6 +12,7 @@ from twisted.internet.defer import Deferred
 
 from webdir.crawl import logs
 from webdir.crawl.budget import enforcing_budgets
+from webdir.crawl.defaults import OWN_PROCESS
 from webdir.crawl.extensions import close
 from webdir.crawl.job import job_of
 from webdir.errors import WebdirError
@@ -25,6 +26,7 @@ class Command(crawl.Command):
     def process_options(self, args: list[str], opts: Namespace) -> None:
         super().process_options(args, opts)
         assert self.settings is not None
+        self.settings.set(OWN_PROCESS, True, priority="command")
         self.settings.set("LOG_LEVEL", "INFO" if self.settings["LOG_FILE"] else "ERROR", priority="command")
         if isinstance(level := self.settings["LOG_LEVEL"], str) and level not in logging.getLevelNamesMapping():
             sys.exit(f"Error: LOG_LEVEL must be DEBUG, INFO, WARNING, ERROR or CRITICAL, not {level!r}")

@@ -16,6 +16,9 @@ from webdir.store.records import Fault
 
 TIMED_OUT = Fault.TIMED_OUT.worded()
 TOO_LARGE = Fault.PAST_LIMIT.worded("page size")
+HOST_NOT_FOUND = "host not found"
+CONNECTION_REFUSED = "connection refused"
+CONNECTION_LOST = "connection lost"
 
 
 class ExplainedError(OSError):
@@ -34,10 +37,10 @@ _DAMAGED = "its answer is not compressed as its Content-Encoding says: try COMPR
 _BY_TYPE: dict[type[BaseException], str] = {
     exceptions.DownloadTimeoutError: TIMED_OUT,
     exceptions.DownloadCancelledError: TOO_LARGE,
-    exceptions.CannotResolveHostError: "host not found",
-    exceptions.DownloadConnectionRefusedError: "connection refused",
-    exceptions.ResponseDataLossError: "connection lost",
-    exceptions.DownloadFailedError: "connection lost",
+    exceptions.CannotResolveHostError: HOST_NOT_FOUND,
+    exceptions.DownloadConnectionRefusedError: CONNECTION_REFUSED,
+    exceptions.ResponseDataLossError: CONNECTION_LOST,
+    exceptions.DownloadFailedError: CONNECTION_LOST,
     NoRouteError: "no route to the host",
     BadGzipFile: _DAMAGED,
     zlib.error: _DAMAGED,

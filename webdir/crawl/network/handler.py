@@ -18,7 +18,7 @@ from twisted.internet.error import ConnectError
 from webdir.crawl.network import causes
 from webdir.crawl.network.causes import ExplainedError
 from webdir.crawl.network.certificates import CheckingPolicy
-from webdir.crawl.network.servers import AddressBook, ServerLimit, domain_of
+from webdir.crawl.network.servers import AddressBook, ServerLimit
 from webdir.crawl.requests import Trust, trust_of
 from webdir.helpers import internals
 from webdir.options import Options
@@ -76,7 +76,7 @@ class HttpHandler:
             await self._handlers.popitem()[1].close()
 
     async def download_request(self, request: Request) -> Response:
-        server = await self._server_of(request)
+        server = await self._addresses.server_at(*_host_and_port(request), is_proxied=bool(request.meta.get("proxy")))
         must_wait = self._limit.is_full(server) or not self._connections.tokens
         await self._limit.enter(server)
         await maybe_deferred_to_future(self._connections.acquire())
@@ -93,11 +93,6 @@ class HttpHandler:
             self._close_idle(keep=self._max_idle)
             self._connections.release()
             self._limit.leave(server, sent)
-
-    async def _server_of(self, request: Request) -> str:
-        host, port = _host_and_port(request)
-        server = domain_of(host) if request.meta.get("proxy") else await self._addresses.server_of(host)
-        return server if port in (80, 443) else f"{server} {port}"
 
     async def _download(self, request: Request) -> Response:
         request.meta["download_fail_on_dataloss"] = False  # judged below, when the body is there to look at

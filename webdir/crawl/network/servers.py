@@ -2,19 +2,28 @@
 
 import socket
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cache
 from time import monotonic
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
+from scrapy.settings import BaseSettings
 from scrapy.utils.asyncio import call_later
-from scrapy.utils.defer import maybe_deferred_to_future
+from scrapy.utils.defer import deferred_from_coro, maybe_deferred_to_future
 from tldextract import TLDExtract
-from twisted.internet.defer import DeferredSemaphore
+from twisted.internet.defer import DeferredList, DeferredSemaphore
 from twisted.internet.threads import deferToThread
 
 from webdir.crawl.network import causes
+from webdir.options import Options
+from webdir.sites.site import Site
 from webdir.store.records import Fault
 
 Address = tuple[socket.AddressFamily, str]
+
+LOOKUPS_AT_ONCE = 8
+MAX_SECONDS_OF_LOOKUPS = 20
 
 _NO_NAME_SERVER = Fault.OUR_MACHINE.worded("gets no answer from its name server: check its connection")
 
@@ -47,6 +56,11 @@ class AddressBook:
     def __init__(self) -> None:
         self._addresses: dict[str, list[Address]] = {}
         self._errors: dict[str, OSError] = {}
+
+    async def server_at(self, host: str, port: int | None, *, is_proxied: bool) -> str:
+        """Equal for the names that lead to one server."""
+        server = domain_of(host) if is_proxied else await self.server_of(host)
+        return server if port in (None, 80, 443) else f"{server} {port}"
 
     async def server_of(self, host: str) -> str:
         """The host's address, or its name if it has none."""
@@ -92,6 +106,33 @@ class AddressBook:
         if _is_ipv6_only(addresses):
             return Fault.OUR_MACHINE.worded("has no IPv6 network, and the site has no other address")
         return Fault.OUR_MACHINE.worded("has no network: check its connection")
+
+
+class ServerNames:
+    """The server of each listed site, as far as it is known before the site is asked for anything."""
+
+    def __init__(self, sites: Sequence[Site], settings: BaseSettings, options: Options) -> None:
+        # Where all sites can be open at once, none takes the place of another.
+        self._sites = sites if len(sites) > options.parallel_sites and not options.archive else []
+        self._proxies = getproxies() if settings.getbool("HTTPPROXY_ENABLED") else {}
+        self._servers: dict[str, str] = {}
+
+    def of(self, site: Site) -> str:
+        return self._servers.get(site.id) or site.id.partition("/")[0]
+
+    async def look_up(self) -> None:
+        """A site whose turn does not come in time goes by the name of its host."""
+        sites, book, end = iter(self._sites), AddressBook(), monotonic() + MAX_SECONDS_OF_LOOKUPS
+        lookups = [deferred_from_coro(self._look_up_each(sites, book, end)) for _ in range(LOOKUPS_AT_ONCE)]
+        await maybe_deferred_to_future(DeferredList(lookups))
+
+    async def _look_up_each(self, sites: Iterator[Site], book: AddressBook, end: float) -> None:
+        for site in sites:
+            if monotonic() > end:
+                return
+            url = urlsplit(site.start[0])
+            is_proxied = url.scheme in self._proxies and not proxy_bypass(url.hostname or "")
+            self._servers[site.id] = await book.server_at(url.hostname or "", url.port, is_proxied=is_proxied)
 
 
 async def _look_up(host: str) -> list[Address]:
