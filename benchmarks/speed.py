@@ -1,24 +1,28 @@
 """CPU time and peak memory of webdir, as ratios to baselines of the same run. All traffic stays on loopback.
 
-    .venv/bin/python benchmarks/speed.py [job] [crawl] [build] [scaling] [--scale 0.1]
+    .venv/bin/python benchmarks/speed.py [job] [crawl] [release] [rebuild] [scaling] [million] [--keep DIR]
 
 job      crawl, build and publish ../shared/sites/projects, against spiders that only crawl it
 crawl    crawl the manual in Debian's python3.11-doc into a store, against the same; and again with the build
-build    `webdir build` on 100 generated sites of 1,000 pages, against Scrapy fetching as many pages
-scaling  `webdir build` on those, against a tenth of the sites and sites a tenth the size; and ten times those
+release  `webdir build` on a format 1 store of 200 generated sites of 1,000 pages, against release 0.1.0
+rebuild  `webdir build` on as many with whole text: at first, again, and with one site refreshed
+scaling  `webdir build` on 1,000 sites of 100 pages, against a tenth of the sites
+million  `webdir build` on 1,000 sites of 1,000 pages
 
-It exits with 1 if a ratio misses its bar.
+Run it on an idle machine with two cores or more. It exits with 1 if a figure misses its bar.
 """
 
 import argparse
 import compileall
 import json
+import shutil
 import sys
+import tarfile
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import NamedTuple
@@ -27,10 +31,13 @@ from quality import SHARED, WEBDIR, Command, crawl_command, print_table, run, se
 from speed_sites import write_store
 
 from webdir.options import METHODS
+from webdir.publish.published_sites import published_sites
 
 HERE = Path(__file__).parent
 PYTHON_DOCS = Path("/usr/share/doc/python3.11/html")
-SITES, PAGES = 100, 1000
+RELEASE = "17f1061"
+SITES_PER_STORE = 100
+"""As if that many had been crawled by each worker."""
 GB = 10**9
 
 Wrapper = Callable[[Command], Command]
@@ -38,7 +45,10 @@ Wrapper = Callable[[Command], Command]
 
 class Cost(NamedTuple):
     cpu: float
-    memory: int
+    wall: float
+    largest: int
+    """Bytes of memory in the largest process."""
+    together: int
     pages: int
 
 
@@ -70,49 +80,76 @@ def direct(command: Command) -> Command:
 
 
 class Benchmarks:
-    def __init__(self, scratch: Path, scale: float) -> None:
+    def __init__(self, scratch: Path, kept: Path) -> None:
         self.costs: dict[str, Cost] = {}
-        self._scratch, self._sites = scratch, max(10, round(SITES * scale))
-        self._pages = round(SITES * PAGES * scale / self._sites)
-        self._store, self._build = cache(self._store), cache(self._build)
+        self._scratch, self._kept = scratch, kept
 
     def job(self) -> Iterator[Figure]:
-        yield from self._crawls("projects", SHARED / "sites/projects/sites.txt", partial(served, "projects"), bar=0.6)
+        group = SHARED / "sites/projects"
+        folder = self._folder()
+        yield from self._crawls("projects", group / "sites.txt", partial(served, "projects"), folder, bar=0.5)
+        with tarfile.open(group / "mirror.tar.xz") as mirror:
+            html_bytes = sum(file.size for file in mirror)
+        yield Figure(
+            "projects: the store's size / the HTML's", (folder / "crawl.sqlite").stat().st_size / html_bytes, 0.5
+        )
 
     def crawl(self) -> Iterator[Figure]:
         with serving(PYTHON_DOCS) as url:
             name, urls = "python3.11-doc", self._url_list([url])
-            yield from self._crawls(name, urls, direct)
+            yield from self._crawls(name, urls, direct, self._folder())
             stock, ours = self.costs[f"{name}: stock spider"], self._spider(name, "directory", urls, direct)
             yield Figure(f"{name}: the crawl's CPU / the stock spider's", ours.cpu / stock.cpu, 0.25)
 
-    def build(self) -> Iterator[Figure]:
-        folder = self._folder()
-        (folder / "page.html").write_text("<p>Some of a page of 30 KB.</p>" * 1000)
-        with serving(folder) as url:
-            urls = self._url_list([f"{url}page.html?{number}" for number in range(self._sites * self._pages)])
-            fetch = self._spider("generated", "fetch", urls, direct)
-        for method in METHODS:
-            cost = self._build(method, self._sites, self._pages)
-            yield Figure(f"build, {method}: CPU / fetching's", cost.cpu / fetch.cpu, 1 / 3)
-            yield Figure(f"build, {method}: memory in GB", cost.memory / GB, 2.0)
+    def release(self) -> Iterator[Figure]:
+        python = ["env", f"PYTHONPATH={self._released_code()}", sys.executable, "-P"]
+        store = self._kept / "format-1.sqlite"
+        if not store.exists():
+            run(
+                [
+                    *python,
+                    self._scratch / "release/benchmarks/speed_sites.py",
+                    self._scratch / store.name,
+                    "200",
+                    "1000",
+                ]
+            )
+            shutil.move(self._scratch / store.name, store)
+        program = [*python, "-c", "from webdir.cli import main; main()"]
+        released = self._build("format 1: release 0.1.0", [store], self._folder(), program=program)
+        ours = self._build("format 1: today", [store], self._folder())
+        yield Figure("format 1: CPU / the release's", ours.cpu / released.cpu, 1.2)
+        yield from _first_build("format 1", ours)
+
+    def rebuild(self) -> Iterator[Figure]:
+        stores, folder = self._stores(200, 1000), self._folder()
+        first = self._build("200 sites: first build", stores, folder)
+        yield from _first_build("200 sites", first)
+        again = self._build("200 sites: unchanged", stores, folder)
+        yield Figure("200 sites, unchanged: CPU / the first build's", again.cpu / first.cpu, 0.5)
+        write_store(folder / "later.sqlite", range(1), 1010, time="2025-02-01T00:00:00.000+00:00")
+        refreshed = self._build("200 sites: one refreshed", [*stores, folder / "later.sqlite"], folder)
+        yield Figure("200 sites, one refreshed: CPU / the first build's", refreshed.cpu / first.cpu, 0.5)
 
     def scaling(self) -> Iterator[Figure]:
-        sites, pages = self._sites, self._pages
-        ways = {
-            "more": ((sites // 10, pages), (sites, pages)),
-            "larger": ((sites, pages // 10), (sites, pages)),
-            "more small": ((sites, pages // 10), (sites * 10, pages // 10)),
-        }
         for method in METHODS:
-            for way, sizes in ways.items():
-                tenth, whole = (self._build(method, *size) for size in sizes)
-                yield Figure(f"ten times the pages by {way} sites, {method}: CPU", whole.cpu / tenth.cpu, 13)
-                yield Figure(f"ten times the pages by {way} sites, {method}: memory", whole.memory / tenth.memory, 13)
+            costs = []
+            for sites in (100, 1000):
+                name = f"{sites:,} sites of 100: {method}"
+                costs.append(self._build(name, self._stores(sites, 100), self._folder(), "--method", method))
+            yield Figure(f"ten times the sites, {method}: CPU", costs[1].cpu / costs[0].cpu, 12)
+            yield Figure(f"ten times the sites, {method}: wall time", costs[1].wall / costs[0].wall, 12)
 
-    def _crawls(self, name: str, urls: Path, wrap: Wrapper, bar: float | None = None) -> Iterator[Figure]:
+    def million(self) -> Iterator[Figure]:
+        stores, folder = self._stores(1000, 1000), self._folder()
+        for name in ("a million pages: first build", "a million pages: unchanged"):
+            yield Figure(f"{name}: GB in all processes", self._build(name, stores, folder).together / GB, 2)
+        for part in ("site", "cache"):
+            size = sum(file.stat().st_size for file in (folder / part).rglob("*"))
+            yield Figure(f"a million pages: GB of {part}", size / GB)
+
+    def _crawls(self, name: str, urls: Path, wrap: Wrapper, folder: Path, bar: float | None = None) -> Iterator[Figure]:
         stock, lean = (self._spider(name, spider, urls, wrap) for spider in ("stock", "lean"))
-        folder = self._folder()
         ours = self._measure(f"{name}: webdir crawl", crawl_command(urls, folder), partial(_published, folder), wrap)
         yield Figure(f"{name}: the whole job's CPU / the stock spider's", ours.cpu / stock.cpu, bar)
         yield Figure(f"{name}: the lean spider's CPU / the stock spider's", lean.cpu / stock.cpu)
@@ -122,14 +159,34 @@ class Benchmarks:
         command = [sys.executable, HERE / "speed_spiders.py", spider, urls, count]
         return self._measure(f"{name}: {spider} spider", command, lambda: int(count.read_text()), wrap)
 
-    def _build(self, method: str, sites: int, pages: int) -> Cost:
-        folder = self._folder()
-        command = [WEBDIR, "build", self._store(sites, pages), "--output", folder / "site", "--method", method]
-        return self._measure(f"{sites} sites of {pages:,}: build, {method}", command, partial(_published, folder))
+    def _build(
+        self, name: str, stores: Sequence[Path], folder: Path, *flags: str, program: Command = (WEBDIR,)
+    ) -> Cost:
+        """The output and the cache are in the folder, so a build in a new one begins with nothing."""
+        cache = ("-s", f"WEBDIR_CACHE={folder / 'cache'}") if program == (WEBDIR,) else ()
+        command = [*program, "build", *stores, "--output", folder / "site", *cache, *flags]
+        return self._measure(name, command, partial(_published, folder))
 
-    def _store(self, sites: int, pages: int) -> Path:
-        write_store(path := self._folder() / "crawl.sqlite", sites, pages)
-        return path
+    def _stores(self, sites: int, pages: int) -> list[Path]:
+        stores = []
+        for first in range(0, sites, SITES_PER_STORE):
+            numbers = range(first, first + SITES_PER_STORE)
+            store = self._kept / f"{first}-{numbers[-1]}-of-{pages}.sqlite"
+            if not store.exists():
+                write_store(self._scratch / store.name, numbers, pages)
+                shutil.move(self._scratch / store.name, store)
+            stores.append(store)
+        return stores
+
+    def _released_code(self) -> Path:
+        """A folder from which `webdir` imports as the release, with the libraries that are installed now."""
+        folder = self._scratch / "release"
+        run(["git", "clone", "--quiet", "--no-checkout", HERE.parent, folder])
+        run(["git", "-C", folder, "checkout", "--quiet", RELEASE])
+        for package in ("spiders", "pipelines", "templates"):
+            (folder / package).rename(folder / "webdir" / package)
+        compileall.compile_dir(folder / "webdir", quiet=1)
+        return folder
 
     def _measure(self, name: str, command: Command, pages: Callable[[], int], wrap: Wrapper = direct) -> Cost:
         print(name, file=sys.stderr)
@@ -146,15 +203,21 @@ class Benchmarks:
         return path
 
 
+def _first_build(name: str, cost: Cost) -> Iterator[Figure]:
+    yield Figure(f"{name}: GB in the largest process", cost.largest / GB, 0.9)
+    yield Figure(f"{name}: wall time / CPU time", cost.wall / cost.cpu, 0.65)
+
+
 def _published(folder: Path) -> int:
-    return sum(site["pages"] for site in json.loads((folder / "site/directory.json").read_bytes())["sites"])
+    return sum(site.pages for site in published_sites(folder / "site").values())
 
 
 def main() -> int:
-    needs = {"job": SHARED / "sites/projects", "crawl": PYTHON_DOCS, "build": HERE, "scaling": HERE}
+    needs = {"job": SHARED / "sites/projects", "crawl": PYTHON_DOCS, "release": HERE.parent / ".git"}
+    needs |= dict.fromkeys(("rebuild", "scaling", "million"), HERE)
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", metavar="BENCHMARK", default=list(needs))
-    parser.add_argument("--scale", type=float, default=1, help="the share of the 100,000 pages to generate")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the generated stores here, and use them again")
     arguments = parser.parse_args()
     for name in arguments.names:
         if name not in needs:
@@ -164,14 +227,15 @@ def main() -> int:
     for package in ("webdir", "spiders", "pipelines"):  # as pip has done for Scrapy
         compileall.compile_dir(HERE.parent / package, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
-        benchmarks = Benchmarks(Path(scratch), arguments.scale)
+        kept = arguments.keep or Path(scratch, "stores")
+        kept.mkdir(parents=True, exist_ok=True)
+        benchmarks = Benchmarks(Path(scratch), kept)
         figures = [figure for name in arguments.names for figure in getattr(benchmarks, name)()]
-    print_table(
-        [
-            {"run": name, "pages": cost.pages, "CPU seconds": cost.cpu, "peak MB": cost.memory // 10**6}
-            for name, cost in benchmarks.costs.items()
-        ]
-    )
+    rows = []
+    for name, (cpu, wall, largest, together, pages) in benchmarks.costs.items():
+        megabytes = {"MB, largest": largest // 10**6, "MB, together": together // 10**6}
+        rows.append({"run": name, "pages": pages, "CPU seconds": cpu, "wall seconds": wall, **megabytes})
+    print_table(rows)
     print_table([{"figure": name, "measured": value, "at most": bar or ""} for name, value, bar in figures])
     misses = [name for name, value, bar in figures if bar and value > bar]
     for name in misses:

@@ -56,15 +56,6 @@ class Lean(Spider):
                         yield Request(url)
 
 
-class Fetch(Spider):
-    """Fetches its URLs and reads nothing."""
-
-    name = "fetch"
-
-    def parse(self, response):
-        pass
-
-
 def directory_spider(urls, folder):
     from webdir.spiders.directory import DirectorySpider
 
@@ -79,7 +70,7 @@ def directory_spider(urls, folder):
 
 if __name__ == "__main__":
     name, urls, count = sys.argv[1], sys.argv[2], Path(sys.argv[3])
-    baselines = {spider.name: (spider, {}) for spider in (Stock, Lean, Fetch)}
+    baselines = {spider.name: (spider, {}) for spider in (Stock, Lean)}
     spider, settings = baselines.get(name) or directory_spider(urls, count.parent)
     quiet = {"LOG_LEVEL": "ERROR", "TELNETCONSOLE_ENABLED": False, "REMOTE_CONTROL_ENABLED": False}
     process = CrawlerProcess(quiet | settings)
