@@ -209,9 +209,11 @@ def fill_answers(finished: Finished, sites: Sequence[SiteSummary], inputs: Input
     from webdir.answers.advised_claims import advised_claims
     from webdir.answers.table import answer_table
 
-    directory, is_excluded = finished.directory, finished.curated.page_plans.is_excluded
+    directory, exclusions = finished.directory, finished.curated.page_plans.exclusions()
     advised = advised_claims(inputs.advice, inputs.questions, sites)
-    table = answer_table(inputs.questions, sites, directory, inputs.curation.answers, advised, is_excluded)
+    table = answer_table(
+        inputs.questions, sites, directory, inputs.curation.answers, advised, exclusions, inputs.options
+    )
     directory = replace(directory, warnings=[*directory.warnings, *table.warnings])
     return replace(finished, directory=directory, answers=table)
 

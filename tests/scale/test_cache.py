@@ -7,8 +7,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.support import files_in, html, write_store
-from webdir.analysis import summariser, summary, summary_cache
+from webdir.analysis import site_cache, summariser, summary
 from webdir.analysis.summariser import fill_cache
+from webdir.answers import table
+from webdir.answers.site_reading import SiteReading
 from webdir.build import build_directory, read_inputs, summarise_sites
 from webdir.errors import WebdirError
 from webdir.options import Options
@@ -128,8 +130,30 @@ def test_only_what_has_changed_is_analysed_again(options, analysed, tmp_path, mo
         assert (analysed(replace(options, rules=(rules,))), analysed(replace(options, rules=(rules,)))) == ("abcd", "")
 
     analysed(options)
-    monkeypatch.setattr(summary_cache, "code_version", lambda: "the next")
+    monkeypatch.setattr(site_cache, "code_version", lambda: "the next")
     assert analysed(options) == "abcd"
+
+
+def test_a_sites_answers_are_found_again_only_when_they_may_differ(options, tmp_path, monkeypatch):
+    options = replace(options, curation=tmp_path / "curation.toml", questions=tmp_path / "questions.toml")
+    read = []
+    monkeypatch.setattr(table, "SiteReading", lambda site: read.append(site.id[0]) or SiteReading(site))
+
+    def sites_read(curation="", questions=QUESTIONS):
+        options.curation.write_text(curation)
+        options.questions.write_text(questions)
+        read.clear()
+        build_directory([options.store], replace(options, dry_run=True))
+        return "".join(read)
+
+    assert (sites_read(), sites_read()) == ("abcd", "")
+    curation = '[[page]]\nurl = "http://a.test/dates"\nexclude = true\n'
+    assert sites_read(curation) == "a"
+    curation += '[[answer]]\nquestion = "deadline"\nsite = "c.test"\nvalue = "2027-04-01"\n'
+    assert sites_read(curation) == "c"
+    curation += '[[page]]\nurl = "http://b.test/venue"\nunfile = true\n'
+    assert sites_read(curation) == "b"
+    assert sites_read(curation, QUESTIONS.replace("paper", "abstract")) == "abcd"
 
 
 def test_another_store_with_runs_of_the_same_ids_and_times_is_not_mistaken_for_it(options, analysed):

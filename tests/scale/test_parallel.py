@@ -33,9 +33,9 @@ def test_a_process_that_dies_is_one_line_with_the_remedy():
 
 def test_small_work_starts_no_process_unless_the_user_asks(monkeypatch):
     monkeypatch.setattr("loky.cpu_count", lambda: 8)
-    chosen = [processes_for(pages, 0, tasks=100) for pages in (2000, 10_000, 1_000_000)]
+    chosen = [processes_for(pages, 5000, asked=0) for pages in (2000, 10_000, 1_000_000)]
     assert chosen == [1, 2, 8]
-    assert (processes_for(2000, 3, tasks=100), processes_for(1_000_000, 0, tasks=1)) == (3, 1)
+    assert processes_for(2000, 5000, asked=3) == 3
 
 
 def test_a_script_is_not_run_again_and_its_processes_end_when_it_is_killed(tmp_path):

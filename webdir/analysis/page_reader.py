@@ -22,6 +22,7 @@ class PageReader:
         return self
 
     def __exit__(self, *error: object) -> None:
+        self._stores.clear()
         self._opened.close()
 
     def read(self, site: SiteSummary, pages: Iterable[PageSummary]) -> dict[PageSummary, Page]:

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from webdir.analysis.site_cache import CacheEntry
 from webdir.analysis.summary import AnalysisSettings, SiteSummary, summarise
-from webdir.analysis.summary_cache import CachedSummary
 from webdir.helpers.packing import from_bytes, to_bytes
 from webdir.helpers.parallel import in_parallel, processes_for
 from webdir.options import Options
@@ -15,17 +15,25 @@ from webdir.store.database import Store
 from webdir.store.records import StoredSite
 from webdir.store.selection import ChosenRun, choose_runs, with_pages
 
+PAGES_PER_PROCESS = 5000
+"""Starting a process takes about as long as analysing this many."""
+
 
 class _Task(NamedTuple):
     crawl: StoredSite
     """Without its pages, which the process that takes the task reads."""
     store: Path
     pages: int
-    place: CachedSummary
+    entry: CacheEntry
 
     @classmethod
     def of(cls, chosen: ChosenRun, store: Path, settings: AnalysisSettings, options: Options) -> "_Task":
-        return cls(chosen.crawl, store, chosen.pages, CachedSummary.of(chosen, settings, options.cache_for(store)))
+        crawl = chosen.crawl
+        # A run is closed after its first build, which changes nothing that it observed.
+        runs = [replace(run, closed=False) for run in (crawl.run, crawl.latest) if run]
+        depends_on = settings.identity, crawl.site, runs, chosen.digest()
+        entry = CacheEntry(options.cache_for(store), "summaries", (crawl.site.id, settings.method), depends_on)
+        return cls(crawl, store, chosen.pages, entry)
 
 
 def summaries(runs: Iterable[ChosenRun], settings: AnalysisSettings, options: Options) -> list[SiteSummary]:
@@ -37,8 +45,8 @@ def summaries(runs: Iterable[ChosenRun], settings: AnalysisSettings, options: Op
             found.append(summarise(crawl, settings))  # it has no pages
             continue
         task = _Task.of(chosen, crawl.store, settings, options)
-        summary = task.place.read()
-        if summary:
+        summary = task.entry.read(SiteSummary)
+        if summary and not summary.has_expired():
             found.append(replace(summary, store=task.store))
         else:
             tasks.append(task)
@@ -59,7 +67,7 @@ def fill_cache(options: Options, site_ids: Container[str]) -> None:
 
 
 def _made(tasks: list[_Task], settings: AnalysisSettings, options: Options) -> Iterator[bytes]:
-    processes = processes_for(sum(task.pages for task in tasks), options.processes, len(tasks))
+    processes = processes_for(sum(task.pages for task in tasks), PAGES_PER_PROCESS, options.processes)
     return in_parallel(partial(_make, settings), tasks, processes)
 
 
@@ -67,6 +75,6 @@ def _make(settings: AnalysisSettings, task: _Task) -> bytes:
     """Even on one core a summary goes through its bytes, so that the cache cannot change a result."""
     with Store(task.store) as store:
         summary = summarise(with_pages(task.crawl, store), settings)
-    data = to_bytes(replace(summary, store=None))
-    task.place.write(data)
+    data = to_bytes(replace(summary, store=None, cache_key=task.entry.key))
+    task.entry.write(data)
     return data

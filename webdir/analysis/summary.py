@@ -110,6 +110,8 @@ class SiteSummary:
     """Of the run in `store` that it summarises."""
     expires: str = ""
     """The moment at which the first of its pages asks to be listed no longer, if any does."""
+    cache_key: str = ""
+    """It changes with anything that the summary depends on, but for `expires`."""
 
     @property
     def id(self) -> str:

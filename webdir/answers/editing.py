@@ -56,8 +56,8 @@ class EditorsCells:
             else:
                 self._rules[named[0]][ids[rule.question.casefold()]] = rule
 
-    def urls(self, site: str) -> list[str]:
-        return [rule.url for rule in self._rules[site].values() if rule.url]
+    def rules(self, site: str) -> list[AnswerRule]:
+        return list(self._rules[site].values())
 
     def apply(
         self, question: Question, site: SiteText, found: Answer | None, candidates: list[Candidate]

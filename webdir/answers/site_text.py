@@ -90,7 +90,7 @@ class SiteReader:
         """The likeliest pages for each question, and those at the URLs of `also` that may be quoted."""
         summary = self._summaries[site.id]
         stored = {page.url: page for page in summary.pages}
-        pages = [self._unread(page, depth) for page, depth in preorder(site.tree, lambda page: page.children)]
+        pages = self.unread_pages(site)
         named = _pages_at(also, summary)
         wanted = {page.url for page in named.values()}
         for question in questions:
@@ -107,6 +107,10 @@ class SiteReader:
         read = {page.url for page in chosen}
         withheld = frozenset(url for url, page in named.items() if page.url not in read)
         return SiteText(site.id, site.name, chosen, withheld)
+
+    def unread_pages(self, site: ListedSite) -> list[SourcePage]:
+        """All that the directory knows of the site's pages, by which `read` chooses among them."""
+        return [self._unread(page, depth) for page, depth in preorder(site.tree, lambda page: page.children)]
 
     def _unread(self, page: SitePage, depth: int) -> SourcePage:
         paths = self._filed.get(page.url, [])

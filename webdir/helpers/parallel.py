@@ -6,7 +6,7 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
 from multiprocessing import current_process
 from typing import Any, TypeVar
@@ -17,16 +17,15 @@ from webdir.helpers.process import tune_process
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-PAGES_PER_PROCESS = 5000
-"""Starting a process takes about as long as working on this many pages."""
 TASKS_AHEAD = 3
 """For each process. More would keep more results waiting in memory."""
 
 _job: Callable[[Any], Any]
 
 
-def in_parallel(job: Callable[[Task], Result], tasks: Iterable[Task], processes: int) -> Iterator[Result]:
+def in_parallel(job: Callable[[Task], Result], tasks: Sequence[Task], processes: int) -> Iterator[Result]:
     """Like `map`. The job is pickled and sent to each process once, so it may carry what all tasks need."""
+    processes = min(processes, len(tasks))
     # A daemon, such as a worker of a task queue, may start no process.
     if processes < 2 or current_process().daemon:
         yield from map(job, tasks)
@@ -54,13 +53,13 @@ def in_parallel(job: Callable[[Task], Result], tasks: Iterable[Task], processes:
         pool.shutdown(kill_workers=bool(waiting))
 
 
-def processes_for(pages: int, asked: int, tasks: int) -> int:
-    """How many processes to use: as many as the user has `asked` for, or else one for each core that is worth it."""
-    if asked or pages < 2 * PAGES_PER_PROCESS:
-        return min(asked or 1, tasks)
+def processes_for(work: int, per_process: int, asked: int) -> int:
+    """As many as the user has `asked` for. By default one for each core, while each has enough work to be worth it."""
+    if asked or work < 2 * per_process:
+        return asked or 1
     from loky import cpu_count  # in a container it may be fewer than the machine has
 
-    return min(int(cpu_count()), pages // PAGES_PER_PROCESS, tasks)
+    return min(int(cpu_count()), work // per_process)
 
 
 def _begin(pickled_job: bytes, parent: int) -> None:

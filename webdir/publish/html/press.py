@@ -17,6 +17,8 @@ from webdir.publish.html.views import DirectoryView, PageCounts
 from webdir.publish.html.writer import Save, Writer, Written, by_size
 
 ROWS_PER_SHARE = 5000
+PAGES_PER_PROCESS = 15_000
+"""Starting a process takes about as long as writing this many."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +41,7 @@ class _Result:
 def write_in_shares(catalog: DirectoryView, writer: Writer, options: Options, texts: PageTexts | None) -> None:
     shelves, index = ShelfWriter(catalog, writer), SearchIndex(catalog, writer)
     shares = [*_folder_shares(catalog), *(_Share(sites=sites) for sites in site_shares(catalog))]
-    processes = processes_for(len(catalog.pages), options.processes, len(shares))
+    processes = processes_for(len(catalog.pages), PAGES_PER_PROCESS, options.processes)
     results = in_parallel(_Press(catalog, writer, options, texts), shares, processes)
     for result, share in zip(results, shares, strict=True):
         writer.written.update(result.written)
