@@ -1,6 +1,6 @@
 """The CPU time of each kind of action on the editing screen, with the page that the browser then asks for.
 
-    .venv/bin/python benchmarks/edit_screen.py STORE [--questions FILE] [--profile FILE]
+    .venv/bin/python benchmarks/edit_screen.py STORE... [--questions FILE] [--cache DIR] [--profile FILE]
 
 The review queue is answered first, so the other actions are timed with a long curation file. Nothing is published.
 """
@@ -10,6 +10,7 @@ import cProfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -108,16 +109,18 @@ def correct_the_largest_folders(browser: Browser, session: Session) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("store", type=Path)
+    parser.add_argument("stores", nargs="+", type=Path)
     parser.add_argument("--questions", type=Path)
     parser.add_argument("--profile", type=Path, metavar="FILE", help="write a profile of the actions there")
+    parser.add_argument("--cache", type=Path, help="keep the sites' summaries there, for a quicker start")
     arguments = parser.parse_args()
     with TemporaryDirectory() as scratch:
         curation = Path(scratch, "curation.toml")
         curation.touch()
-        options = Options(store=arguments.store, output=Path(scratch, "site"), questions=arguments.questions)
+        options = Options(store=Path(scratch, "unused"), output=Path(scratch, "site"), questions=arguments.questions)
+        options = replace(options, cache=arguments.cache, processes=1)
         with timed("start"):
-            session = Session([arguments.store], options, curation)
+            session = Session(arguments.stores, options, curation)
             browser = Browser(session)
             browser.show("index.html")
         with cProfile.Profile() if arguments.profile else nullcontext() as profile:
@@ -125,6 +128,9 @@ def main() -> None:
             correct_the_largest_folders(browser, session)
         if profile:
             profile.dump_stats(arguments.profile)
+        for path in ("sites/index.html", "changes/index.html", "browse/index.html", "search/0.js"):
+            with timed(f"open {path}"):
+                browser.get(path)
         print(f"{curation.read_text('utf-8').count('[[')} rules")
 
 

@@ -634,13 +634,13 @@
   /** What can be said of an item, each with its key. */
   function verdicts(item) {
     if (item.folder) {
-      const elsewhere = item.isListed ? moveEntry : listEntry;
       return [
         ["y", t(item.isListed ? "keep" : "list_it"), () => act("list_page", place(item))],
         ["n", t(item.isListed ? "take_out" : "leave_out"), () => act("remove", place(item))],
-        ["m", t("elsewhere"), () => elsewhere(item)],
+        ["m", t("elsewhere"), () => moveEntry(item)],
+        item.isListed && ["e", t("word_entry"), () => wordEntry(item).catch(showProblem)],
         ["o", t("open_page"), () => open(item.link, "_blank", "noreferrer")],
-      ];
+      ].filter(Boolean);
     }
     const cell = { question: item.question, site: item.site };
     const set = (answer) => () => act("set_answer", { ...cell, value: answer?.value ?? "", url: answer?.url ?? "" });

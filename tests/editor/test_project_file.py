@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -9,6 +10,7 @@ from click.testing import CliRunner
 from tests.support import html
 from webdir.cli import main
 from webdir.cli.flags import settings_from
+from webdir.crawl import site_sources
 from webdir.directory.curation.file_format import read_curation
 from webdir.directory.curation.rules import Curation
 from webdir.errors import WebdirError
@@ -75,6 +77,15 @@ def test_as_people_type_it(typed):
 def test_a_fault_is_named(text, message):
     with pytest.raises(WebdirError, match=f"^webdir.toml.*{re.escape(message)}"):
         read(text)
+
+
+def test_the_queue_takes_the_files_sites(monkeypatch):
+    queued = []
+    monkeypatch.setattr(site_sources, "SiteQueue", lambda settings, name: SimpleNamespace(fill=queued.extend))
+    assert "name the sites to queue" in CliRunner().invoke(main, ["queue"]).output
+    read(CLEAN)
+    assert CliRunner().invoke(main, ["queue"]).exit_code == 0
+    assert [site.id for site in queued] == ["a.test", "b.test"]
 
 
 def test_flags_win():

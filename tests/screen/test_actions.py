@@ -247,3 +247,10 @@ def test_the_queue_comes_in_parts_and_the_rest_is_all_of_it(editor, monkeypatch)
     assert len(queue["items"]) == 1
     assert queue["kept"] + queue["left"] == editor.data()["toReview"] > 1
     assert editor.do("accept_rest")["toReview"] == 0
+
+
+def test_a_candidate_that_goes_to_another_folder_leaves_the_queue(editor):
+    assert ("candidate", "b.test/stay") in editor.start().queue()
+    editor.do("move", **page("b/stay"), folder="Hotels", to="Venue")
+    assert ("candidate", "b.test/stay") not in editor.queue()
+    assert "b/stay" in editor.shown()["Attend/Venue"]

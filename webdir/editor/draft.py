@@ -59,7 +59,8 @@ class Draft:
     def shown(self) -> Directory:
         """With snippets, categories, and what each site's menu has that no folder lists."""
         curated = self.finished.curated
-        folders = curated.site_plans.with_spheres(self.remembered_details.added(self.directory.folders))
+        folders = self.remembered_details.added(self.directory.folders, curated.page_plans.exclusions())
+        folders = curated.site_plans.with_spheres(folders)
         sites = with_unfiled(replace(curated, sites=self.directory.sites), self.sites, self.finished.targets)
         return replace(self.directory, folders=folders, sites=sites)
 

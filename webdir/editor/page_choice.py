@@ -90,10 +90,11 @@ def page_text(draft: Draft, entry: Entry) -> list[TextLine]:
             texts = page.quotable(page.text).split("\n")
             return _start_of([TextLine(text) for text in texts if text not in site.boilerplate])
     passages = section_passages(content.passages, entry) if entry.kind == "section" else []
+    repeated = frozenset() if passages else site.boilerplate  # a box on every page may be just what a section is
     lines = []
     for passage in passages or [passage for passage in content.passages if passage.area == "body"]:
         lines.append(TextLine(passage.heading.text, is_heading=True))
-        lines += [TextLine(line.text) for line in passage.lines()]
+        lines += [TextLine(line.text) for line in passage.lines() if line.text not in repeated]
     return _start_of(lines)
 
 

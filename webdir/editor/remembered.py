@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from webdir import build
+from webdir import build, urls
 from webdir.analysis.page_reader import PageReader
 from webdir.analysis.summary import SiteSummary
 from webdir.answers.cell import Answer, AnswerTable, Edit, Gap, Place
 from webdir.answers.questions import Question
 from webdir.categories import RuleBase
+from webdir.directory.curation.page_rules import Exclusions
 from webdir.directory.curation.rules import AnswerRule
 from webdir.directory.model import Entry, Folder, walk, with_entries
 from webdir.directory.snippets import with_snippets
@@ -29,12 +30,12 @@ class RememberedDetails:
         self._completed: dict[Hashable, tuple[Entry, Entry]] = {}
         """The entry that was last seen in each place, without and with its details."""
 
-    def added(self, folders: list[Folder]) -> list[Folder]:
-        places = _places(folders)
-        self._work_out(folders, places)
+    def added(self, folders: list[Folder], exclusions: Exclusions) -> list[Folder]:
+        places = _places(folders, exclusions)
+        self._work_out(folders, places, exclusions)
         return with_entries(folders, lambda folder: list(map(self._complete, folder.entries, places[folder])))
 
-    def _work_out(self, folders: list[Folder], places: dict[Folder, list[Hashable]]) -> None:
+    def _work_out(self, folders: list[Folder], places: dict[Folder, list[Hashable]], exclusions: Exclusions) -> None:
         unknown: set[tuple[str, str]] = set()
         for folder, own in places.items():
             for entry, place in zip(folder.entries, own, strict=True):
@@ -48,8 +49,8 @@ class RememberedDetails:
         sites = [site for site in self._sites if site.id in ids]
         wanted = with_entries(folders, lambda folder: [one for one in folder.entries if (one.site, one.url) in unknown])
         with PageReader() as reader:
-            detailed = with_snippets(tagged(wanted, sites, self._rules), sites, reader)
-        for folder, own in _places(detailed).items():
+            detailed = with_snippets(tagged(wanted, sites, self._rules), sites, reader, exclusions)
+        for folder, own in _places(detailed, exclusions).items():
             for entry, place in zip(folder.entries, own, strict=True):
                 self._by_place[place] = self._by_page[entry.site, entry.url] = entry
 
@@ -62,16 +63,21 @@ class RememberedDetails:
         return self._completed[place][1]
 
 
-def _places(folders: list[Folder]) -> dict[Folder, list[Hashable]]:
+def _places(folders: list[Folder], exclusions: Exclusions) -> dict[Folder, list[Hashable]]:
     """For each entry of each folder, all that its snippet depends on."""
     placements = Counter((entry.site, entry.url) for folder, _ in walk(folders) for entry in folder.entries)
-    places: dict[Folder, list[Hashable]] = {}
+    excluded_sections: dict[str, str] = defaultdict(str)
+    for key, by_site in exclusions.by_key.items():
+        excluded_sections[key.partition("#")[0]] += f"{key} {by_site}"
+
+    def place(entry: Entry, names: str) -> Hashable:
+        excluded = excluded_sections.get(urls.page_key(entry.url).partition("#")[0]) if excluded_sections else None
+        return names, entry.site, entry.url, entry.kind, entry.title, placements[entry.site, entry.url], excluded
+
+    places = {}
     for folder, _ in walk(folders):
         names = "\n".join([folder.id, folder.name, *folder.synonyms])
-        places[folder] = [
-            (names, entry.site, entry.url, entry.kind, entry.title, placements[entry.site, entry.url])
-            for entry in folder.entries
-        ]
+        places[folder] = [place(entry, names) for entry in folder.entries]
     return places
 
 

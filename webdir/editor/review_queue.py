@@ -11,7 +11,9 @@ from webdir.changes.change import Kind
 from webdir.directory.evidence import Reason
 from webdir.directory.model import Entry, walk
 from webdir.editor.draft import Draft
-from webdir.publish.report.suggestions import MIN_CANDIDATE_CONFIDENCE, MIN_CONFIDENCE
+
+MAX_DOUBTFUL_CONFIDENCE = 0.6
+"""A question here costs one key, so the queue asks more than the report does. This takes in passages of inner pages."""
 
 
 class Doubt(StrEnum):
@@ -122,11 +124,12 @@ def _doubts(draft: Draft) -> Iterator[PlacementItem]:
     for id_, trail in draft.trails.items():
         folder = trail[-1]
         for entry in folder.entries:
-            if entry.confidence is not None and entry.confidence < MIN_CONFIDENCE:
+            if entry.confidence is not None and entry.confidence <= MAX_DOUBTFUL_CONFIDENCE:
                 yield PlacementItem(Doubt.DOUBTFUL, id_, entry)
         served = {entry.site for inner, _ in walk([folder]) for entry in inner.entries}
-        for entry in folder.candidates:
-            if entry.site not in served and (entry.confidence or 0) >= MIN_CANDIDATE_CONFIDENCE:
+        for entry in sorted(folder.candidates, key=lambda entry: -(entry.confidence or 0)):
+            if entry.site not in served:
+                served.add(entry.site)
                 yield PlacementItem(Doubt.CANDIDATE, id_, entry)
 
 

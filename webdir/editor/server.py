@@ -145,7 +145,7 @@ class Screen:
     def _preview(self) -> Preview:
         draft = self._session.current()
         if not self._shown or self._shown.draft is not draft:
-            self._shown = Preview(draft, self._language, self._strings["review"])
+            self._shown = Preview(draft, self._language, self._strings["review"], self._shown)
         return self._shown
 
     def _refused(self, error: RefusedError) -> ResponseReturnValue:

@@ -6,12 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from webdir import build
-from webdir.analysis.listing import told_apart
-from webdir.directory.curation import curate
 from webdir.directory.curation.file_format import parse_curation, read_curation
 from webdir.directory.curation.rules import Curation
 from webdir.directory.curation.targets import RuleTargets
-from webdir.directory.model import Directory
 from webdir.editor.actions import Actions
 from webdir.editor.draft import Draft
 from webdir.editor.refusal import Cause, RefusedError
@@ -20,7 +17,6 @@ from webdir.editor.review_queue import new_pages
 from webdir.editor.rule_text import RuleText
 from webdir.editor.saved_file import SavedFile, Version
 from webdir.options import Options
-from webdir.publish.dropped_settings import dropped_settings
 
 MAX_UNDO_STEPS = 200
 
@@ -125,27 +121,12 @@ class Session:
 
     def _drafted(self, version: Version) -> Draft:
         inputs = replace(self._inputs, curation=parse_curation(tomllib.loads(version.text), self.file.path))
-        finished = self._curated(inputs)
+        finished = build.apply_curation(*self._identified, self._targets, inputs)
         draft = Draft(
             version, inputs, self._sites, finished, self._details, self._answers, self._stores, self._new_pages
         )
         _ = draft.answers  # which refuses a value that is not of its question's type
         return draft
-
-    def _curated(self, inputs: build.Inputs) -> build.Finished:
-        """As `build.finish_directory`, but without the entries' details."""
-        folders, ledger = self._identified
-        curated = curate(folders, inputs.curation, self._targets, ledger)
-        warnings = [*dropped_settings(ledger.settings, inputs.options), *curated.warnings]
-        directory = Directory(
-            inputs.options.method,
-            told_apart(curated.sites),
-            curated.folders,
-            curated.redirects,
-            warnings,
-            inputs.curation.introduction,
-        )
-        return build.Finished(directory, curated.ledger, curated, self._targets)
 
     def _store_marks(self) -> list[tuple[int, int]]:
         """They change when a crawl writes to a store. SQLite's log beside it is empty while nothing does."""

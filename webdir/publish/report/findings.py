@@ -16,7 +16,7 @@ from webdir.directory.curation.targets import RuleTargets
 from webdir.directory.model import Directory, Entry, Folder, walk
 
 MAX_IN_GROUP = 50
-MAX_IN_CHAPTER = 2000
+MAX_IN_CHAPTER = 500
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,8 @@ class Chapter:
         room = MAX_IN_CHAPTER
         for finding in findings:
             self.counts[finding.group] += 1
-            shown = self.groups.setdefault(finding.group, [])
-            if room and (len(shown) < MAX_IN_GROUP or not finding.group):
-                shown.append(finding)
+            if room and (self.counts[finding.group] <= MAX_IN_GROUP or not finding.group):
+                self.groups.setdefault(finding.group, []).append(finding)
                 room -= 1
+        self.in_other_groups = sum(count for group, count in self.counts.items() if group not in self.groups)
+        """How many findings are in the groups for which there was no room."""

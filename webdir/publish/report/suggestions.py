@@ -11,8 +11,10 @@ from webdir.publish.report.findings import Chapter, Finding, Review
 from webdir.publish.wording import in_words
 from webdir.text.phrases import bare
 
-MIN_CONFIDENCE = 0.6
-MIN_CANDIDATE_CONFIDENCE = 0.4
+MIN_CONFIDENCE = 0.5
+"""Beneath it, the method itself takes an entry to be more likely wrong than right."""
+MIN_CANDIDATE_CONFIDENCE = 0.3
+"""From here on, it would have filed the page, had that not been listed elsewhere."""
 MAX_REASONS = 2
 
 
