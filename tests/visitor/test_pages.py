@@ -14,7 +14,8 @@ from webdir.directory.model import Directory, Entry, Folder, walk
 from webdir.helpers.trees import preorder
 from webdir.options import Options
 from webdir.page.content import Mark, Text
-from webdir.publish.html import write_site, writer
+from webdir.publish.html import answer_pages, write_site, writer
+from webdir.publish.html.sample_views import SAMPLE_VIEWS
 from webdir.publish.html.views import file_key
 from webdir.publish.html.writer import address
 
@@ -174,6 +175,14 @@ def test_a_site_of_many_leads_to_its_own_part_of_compare(large_site):
     page = read(site_page(large_site, "www77.example.org/faculty"))
     part = read(large_site / "sites" / page.css(".note a").attrib["href"])
     assert texts(page, "h1")[0] in texts(part, "thead a")
+
+
+def test_a_site_of_many_can_be_found_by_name_in_the_answers(tmp_path, monkeypatch):
+    monkeypatch.setattr(answer_pages, "MAX_SITES_PER_PAGE", 1)
+    write_site(small(), tmp_path, Options(), extra_views=SAMPLE_VIEWS)
+    link = read(tmp_path / "answers/index.html").css(".groups a")[3]
+    assert texts(link, "a") == ["Gamma – Gamma"]
+    assert texts(read(tmp_path / "answers" / link.attrib["href"]), "tbody th") == ["Gamma"]
 
 
 def test_the_categories_say_why_their_total_is_not_the_footers(site):

@@ -14,10 +14,12 @@ from webdir.answers.knowledge import locale_of
 from webdir.answers.questions import Question, ValueType
 from webdir.publish.answer_exports import has_dates
 from webdir.publish.html.views import DirectoryView
-from webdir.publish.html.writer import Writer, by_count
+from webdir.publish.html.writer import Pager, Writer, by_count
 
 MAX_SITES_PER_PAGE = 100
 MAX_CELLS_PER_PAGE = 400
+
+_FIRST = "answers/index.html"
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +41,13 @@ def write_answers(table: AnswerTable, catalog: DirectoryView, writer: Writer) ->
     size = min(MAX_SITES_PER_PAGE, MAX_CELLS_PER_PAGE // len(table.questions))
     parts = by_count(rows, size)
     writer.pages(
-        "answers.html", "answers/index.html", parts, questions=table.questions, size=size, has_calendar=has_dates(table)
+        "answers.html",
+        _FIRST,
+        parts,
+        questions=table.questions,
+        size=size,
+        has_calendar=has_dates(table),
+        site_finder=writer.rows.site_finder(by_count(catalog.sites, size), Pager(_FIRST)),
     )
     if len(parts) > 1:
         # Sorting needs the rows of every page. They are a script, since a page opened from disk may fetch nothing.

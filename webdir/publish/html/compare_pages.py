@@ -17,7 +17,7 @@ _FIRST = "compare/index.html"
 def write_compare(catalog: DirectoryView, writer: Writer) -> None:
     macros = writer.theme.macros("compare_cells.html")
     groups = by_count(catalog.sites, SITES_PER_PAGE)
-    group_links = macros.group_links(groups, Pager(_FIRST, joint="-"))
+    site_finder = writer.rows.site_finder(groups, Pager(_FIRST, joint="-"))
     for number, sites in enumerate(groups, 1):
         folders = catalog.folders if len(groups) == 1 else _folders_of(sites)
         cells, absences = _cells(folders, sites, macros)
@@ -28,7 +28,7 @@ def write_compare(catalog: DirectoryView, writer: Writer) -> None:
             by_count(folders, FOLDERS_PER_PAGE),
             sites=sites,
             site_pager=site_pager,
-            group_links=group_links,
+            site_finder=site_finder,
             cells=cells,
             absences=absences,
             left_out=len(catalog.folders) - len(folders),
