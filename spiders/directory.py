@@ -83,6 +83,7 @@ class DirectorySpider(Spider):
         return spider
 
     async def start(self) -> AsyncIterator[Request]:
+        await self.job.servers.look_up()
         with stopping_on_error(self.crawler, self.job):
             self._open_sites()
         return

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.crawl.offline import NOT_FOUND, START, page
-from tests.support import redirect
+from tests.support import redirect, site_list
 
 WHOLE = ["Home", "Program", "Sponsors", "Venue"]
 SERIAL = count(10_000_000)
@@ -110,6 +110,18 @@ def test_one_short_page_for_every_address_is_not_complete_until_the_list_says_so
 def test_a_wall_that_goes_up_for_the_last_page_is_not_kept(offline):
     offline.front = lambda url: len(offline.asked) > 4 and page("Hetki", menu=())
     assert (offline.crawl().titles, offline.status) == (["Home", "Program", "Venue"], "limit")
+
+
+@pytest.mark.slow
+def test_no_copy_of_a_wall_reaches_the_feed(crawl_web):
+    paths, asked = [f"/talk-{name}" for name in "abcdefghij"], count(-1)
+    wall = page("Hetki", menu=())
+    routes = {"http://wall.test/": page("Home", *paths, menu=())}
+    routes["http://wall.test/talk*"] = lambda request: wall if next(asked) > 3 else page(request.path, menu=())
+    routes["http://wall.test/webdir*"] = lambda request: wall if next(asked) > 3 else NOT_FOUND
+    titles = [item["title"] for item in crawl_web(routes, site_list("http://wall.test/")).items]
+    assert len(titles) == 5
+    assert "Hetki" not in titles
 
 
 def test_a_wall_that_goes_up_in_a_first_crawl_is_named_and_not_kept(offline):

@@ -2,12 +2,15 @@
 
 import json
 from collections import Counter
+from socket import AF_INET
 
 import pytest
 from scrapy.utils.test import get_crawler
+from twisted.internet.defer import Deferred
 
 from tests.support import html, write_store
 from webdir.crawl.job import Job
+from webdir.crawl.network import servers
 from webdir.crawl.site_sources import (
     Round,
     SiteSource,
@@ -38,6 +41,25 @@ def test_many_sites_on_one_host_leave_places_for_other_hosts(tmp_path):
     hosts = Counter(site.site.id.partition("/")[0] for site in iter(job.open_next_site, None))
     assert (hosts["big.test"], len(hosts)) == (4, 6)
     assert not job.finish()
+    job.close(resumable=False)
+
+
+@pytest.mark.parametrize("proxy", ["", "http://proxy.test:3128"])
+def test_so_do_many_names_of_one_server(tmp_path, monkeypatch, proxy):
+    async def look_up(host):
+        assert not proxy
+        return [(AF_INET, "192.0.2.1" if "big" in host else f"192.0.2.1{host[1]}")]
+
+    monkeypatch.setattr(servers, "_look_up", look_up)
+    monkeypatch.setattr(servers, "getproxies", lambda: {"http": proxy} if proxy else {})
+    monkeypatch.setattr(servers, "deferred_from_coro", Deferred.fromCoroutine)
+    monkeypatch.setattr(servers, "maybe_deferred_to_future", lambda deferred: deferred)
+    names = [f"s{n}.big.test" if proxy else f"big{n}.test" for n in range(40)] + [f"s{n}.test" for n in range(5)]
+    sites = read_site_list(",".join(f"http://{name}/" for name in names))
+    crawler = get_crawler(settings_dict={"CONCURRENT_REQUESTS_PER_DOMAIN": 2, "TWISTED_REACTOR": None})
+    job = Job(sites, SiteSource(sites), Options(store=tmp_path / "crawl.sqlite"), crawler)
+    Deferred.fromCoroutine(job.servers.look_up())
+    assert Counter("big" in site.site.id for site in iter(job.open_next_site, None)) == {True: 4, False: 5}
     job.close(resumable=False)
 
 

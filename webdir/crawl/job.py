@@ -11,6 +11,7 @@ from scrapy.utils.defer import deferred_from_coro
 
 from webdir.crawl.checks import Probe
 from webdir.crawl.frontier import Visit
+from webdir.crawl.network.servers import ServerNames
 from webdir.crawl.responses import Answer
 from webdir.crawl.site_crawler import SiteCrawler
 from webdir.crawl.site_sources import SiteSource
@@ -21,8 +22,8 @@ from webdir.sites.site import Site, SiteIndex
 from webdir.store.database import Store
 from webdir.store.records import Fetch, StoredRun
 
-MIN_OPEN_SITES_PER_HOST = 4
-"""Sites on one host share its requests, so more of them would only wait, in places that other hosts could use."""
+MIN_OPEN_SITES_PER_SERVER = 4
+"""Sites on one server share its requests, so more of them would only wait, in places that others could use."""
 
 
 class Job:
@@ -36,12 +37,16 @@ class Job:
         """Why the job failed."""
         self._source, self._crawler = source, crawler
         self._waiting: dict[str, deque[Site]] = defaultdict(deque)
-        """By host, the sites that were taken from the source and have not begun."""
+        """By server, the sites that were taken from the source and have not begun."""
         self._has_taken_all = False
         self._open: dict[str, SiteCrawler] = {}
         self._in_pipelines: dict[str, dict[str, Fetch]] = defaultdict(dict)
         """By site and URL, the fetches whose pages have not reached the store yet."""
+        self._held_back: dict[str, dict[str, Page]] = defaultdict(dict)
+        """By site and URL, the items that wait until it is clear that they are no wall."""
+        self._stored_early: set[str] = set()
         self._index = SiteIndex(sites)
+        self.servers = ServerNames(sites, crawler.settings, options)
         self._store = Store(options.store, create=True)
         self._store.list_sites(map(self._with_limit, sites))
         source.mark_queued(self._store)
@@ -63,19 +68,20 @@ class Job:
         return None
 
     def _next_site(self) -> Site | None:
-        """A site to begin, if there is a free place and its host does not have its share of them."""
-        busy = Counter(_host(crawler.site) for crawler in self._open.values() if not crawler.is_over)
+        """A site to begin, if there is a free place and its server does not have its share of them."""
+        busy = Counter(self.servers.of(crawler.site) for crawler in self._open.values() if not crawler.is_over)
         if busy.total() >= self.options.parallel_sites:
             return None
-        share = max(MIN_OPEN_SITES_PER_HOST, self._crawler.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))
-        for host, waiting in self._waiting.items():
-            if waiting and busy[host] < share:
+        share = max(MIN_OPEN_SITES_PER_SERVER, self._crawler.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))
+        for server, waiting in self._waiting.items():
+            if waiting and busy[server] < share:
                 return waiting.popleft()
         self._has_taken_all = False
         while site := self._source.take():
-            if busy[_host(site)] < share:
+            server = self.servers.of(site)
+            if busy[server] < share:
                 return site
-            self._waiting[_host(site)].append(site)
+            self._waiting[server].append(site)
         self._has_taken_all = True
         return None
 
@@ -84,20 +90,29 @@ class Job:
         if isinstance(request, Probe):
             self.count("probes")
         in_pipelines = self._in_pipelines[site.site.id]
-        items: dict[str, Page] = {}
+        held_back = self._held_back[site.site.id]
         for fetch, page, is_item in site.receive(request, answer):
             self.count(f"fetches/{_result_name(fetch)}")
             if is_item and page:
-                in_pipelines[fetch.url], items[fetch.url] = fetch, page
+                in_pipelines[fetch.url], held_back[fetch.url] = fetch, page
+                if site.may_withdraw(fetch.url):  # so that a crawl which is killed need not fetch it again
+                    self._store.add(site.history.run, fetch, page)
+                    self._stored_early.add(fetch.url)
             else:
                 # An earlier answer for the URL may have turned out not to be the page.
                 in_pipelines.pop(fetch.url, None)
-                items.pop(fetch.url, None)
+                held_back.pop(fetch.url, None)
+                self._stored_early.discard(fetch.url)
                 self._store.add(site.history.run, fetch, page)
-        for _ in items:
-            self.pages += 1
-            self.count("pages")
-        return list(items.values())
+        return [self._release(site, url) for url in list(held_back) if not site.may_withdraw(url)]
+
+    def _release(self, site: SiteCrawler, url: str) -> Page:
+        if url in self._stored_early:  # a pipeline may drop it
+            self._stored_early.remove(url)
+            self._store.remove(site.history.run, [url])
+        self.pages += 1
+        self.count("pages")
+        return self._held_back[site.site.id].pop(url)
 
     def save(self, page: Page) -> None:
         if fetch := self._in_pipelines[page.site].pop(page.url, None):
@@ -138,10 +153,6 @@ def _filed_urls(options: Options) -> list[str]:
     from webdir.directory.curation.file_format import read_curation  # not at the top: it is slow to import
 
     return read_curation(options.curation).filed_urls()
-
-
-def _host(site: Site) -> str:
-    return site.id.partition("/")[0]
 
 
 def _result_name(fetch: Fetch) -> str:
