@@ -6,7 +6,7 @@ import pytest
 
 from tests.screen.editing import QUESTIONS, SITES, page
 from webdir import build
-from webdir.editor import controls, remembered
+from webdir.editor import controls, preview, remembered
 
 pytestmark = pytest.mark.slow
 
@@ -254,3 +254,12 @@ def test_a_candidate_that_goes_to_another_folder_leaves_the_queue(editor):
     editor.do("move", **page("b/stay"), folder="Hotels", to="Venue")
     assert ("candidate", "b.test/stay") not in editor.queue()
     assert "b/stay" in editor.shown()["Attend/Venue"]
+
+
+@pytest.mark.parametrize(("limit", "has_text"), [(3, True), (2, False)])
+def test_the_search_of_many_sites_covers_only_names(editor, monkeypatch, limit, has_text):
+    monkeypatch.setattr(preview, "MAX_SITES_SEARCHED_IN_FULL", limit)
+    editor.start()
+    index = "".join(editor.get(f"search/{part}.js").text for part in range(3))
+    assert "Odds and ends" in index
+    assert ("registration fee" in index) == has_text

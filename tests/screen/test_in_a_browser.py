@@ -152,6 +152,8 @@ def test_every_action_on_folders_sites_and_answers(editor, open_tab):
     tab.finish("Save", "Set the answer")
     expect(tab.page.locator("#answers summary")).to_have_text(["€90"])
     assert editor.rules("site")[0]["sphere"] == "academic"
+    tab.finish("Read them again: The changed sites", "Read the answers again")
+    expect(tab.page.get_by_role("button", name="Read them again")).to_have_count(0)
 
 
 def test_a_conflict_a_restart_and_next_months_queue(editor, open_tab):
@@ -178,6 +180,16 @@ def test_a_conflict_a_restart_and_next_months_queue(editor, open_tab):
         expect(card).to_contain_text(shown)
     tab.page.keyboard.press("u")
     expect(card).to_contain_text("a.test/news")
+    tab.page.keyboard.press("e")
+    tab.fill(title="Latest")
+    tab.press("Save")
+    expect(card).to_contain_text("Does “Latest” belong")
+    tab.page.keyboard.press("j")
+    expect(card).to_contain_text("b.test/stay")
+    tab.page.keyboard.press("m")
+    tab.page.locator("dialog [role=combobox]").fill("Fees")
+    tab.page.keyboard.press("Enter")
+    expect(tab.page.locator("#edit-queue")).not_to_contain_text("Hotels")
     tab.press("Accept the rest")
     tab.press("Accept the rest")
     expect(tab.page.locator("#edit-queue")).to_have_text("Nothing is left to review.")

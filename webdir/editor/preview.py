@@ -20,6 +20,8 @@ from webdir.publish.html.views import DirectoryView, FolderView, PageCounts
 from webdir.publish.html.writer import Pager, Writer
 
 REVIEW_PAGE = "edit/review.html"
+MAX_SITES_SEARCHED_IN_FULL = 100
+"""With more, the search covers only names, since to index the text would take minutes after each action."""
 
 
 class _OnePageWriter(Writer):
@@ -100,6 +102,9 @@ class Preview:
         """Every page loads start.js. The pages' text is read only when the editor searches."""
         if path == "search/start.js":
             write_search_start(self.writer)
+            return
+        if len(self.catalog.sites) > MAX_SITES_SEARCHED_IN_FULL:
+            write_search(self.catalog, self.writer, None)
             return
         is_excluded = self.draft.finished.curated.page_plans.exclusions()
         text = FiledText(self.draft.directory.folders, self.draft.sites, is_excluded)
