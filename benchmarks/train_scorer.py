@@ -2,7 +2,7 @@
 
     .venv/bin/python -m benchmarks.train_scorer [--keep DIR] [--held-out]
 
-With --held-out it writes nothing, and prints each group's figures with a scorer that was trained without that group.
+With --held-out it also prints each group's figures with a scorer that was trained without that group.
 """
 
 import argparse
@@ -11,6 +11,7 @@ import random
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -27,9 +28,8 @@ from webdir.directory.model import Folder
 from webdir.directory.purpose.comparison import Comparison
 from webdir.directory.purpose.features import Features, candidates
 from webdir.directory.purpose.filing import file_sections
-from webdir.directory.purpose.proposals import first_guess
+from webdir.directory.purpose.proposals import Proposals
 from webdir.directory.purpose.scorer import Scorer
-from webdir.directory.purpose.standing import Standing
 from webdir.directory.purpose.vocabulary import Vocabulary
 from webdir.options import Options
 from webdir.text.embeddings import Embeddings
@@ -38,15 +38,15 @@ WEIGHTS = Path(purpose.__file__).with_name("weights.json")
 DEPTH = 4
 TOLERATED = 0.3
 """The target for a page that the key accepts in a topic, but that is not its site's main page there."""
+DECOY, DECOY_WEIGHT = "decoy", 6
+"""The title and weight of a page that only shares a word with a topic. Few of them come near to being filed."""
 
 # More of these can only speak for a pair, or only against it. With so few groups, that keeps the trees from learning
 # which group a pair comes from.
-FOR = """named named_first named_by_url labels_agreeing named_jointly label_explained named_on_other_kind names_narrower
-cues subheading spelled_like meant_like worded_like claim names_part listed_by_broader labels_nearest meaning_mean
-address_mean text_nearest text_mean likeness mutual_best shared_parent topic_share topic_sites topic_prominence
-prominence text_length fit lead"""
-AGAINST = """beneath_topic is_discovered url_depth label_words has_number is_item rival_page rival_page_named
-rival_page_worded rival_topic rival_topic_named rival_shared_topic rival_topic_share sites_have_both"""
+FOR = """named named_by_url named_on_other_kind names_narrower cues meant_like worded_like claim
+names_part text_nearest likeness mutual_best topic_share topic_prominence prominence fit lead"""
+AGAINST = """label_left_over is_discovered label_words rival_page rival_page_named rival_page_worded rival_topic
+rival_shared_topic rival_topic_share"""
 
 
 @dataclass
@@ -61,29 +61,59 @@ class Case:
 
 
 class UntranslatedVocabulary(Vocabulary):
+    """With its English alone, as it is for sites in a language that it lacks."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.statements = [
+            replace(
+                statement,
+                names={code: name for code, name in statement.names.items() if code == "en"},
+                synonyms={"en": statement.synonyms.get("en", ())},
+                cues=tuple(filter(str.isascii, statement.cues)),
+            )
+            for statement in self.statements
+        ]
+
     def for_languages(self, languages: object) -> Vocabulary:
         return self
+
+
+SHIPPED, UNTRANSLATED = Vocabulary(), UntranslatedVocabulary()
+
+
+@cache
+def key_topics(group: str) -> list[Any]:
+    return list(quality.answer_key(group).topics.values())
+
+
+@cache
+def verdicts(group: str, url: str) -> np.ndarray:
+    """A row for whether the page is its site's main one in each of the key's topics, and one for being accepted."""
+    page, topics = quality.page_key(url), key_topics(group)
+    return np.array([[page in topic.main for topic in topics], [topic.accepts(page) for topic in topics]])
 
 
 def cases_of(group: str, sites: list[SiteSections], embed: Embeddings) -> Iterator[Case]:
     def case(name: str, weight: float, some: list[SiteSections], vocabulary: Vocabulary, embed: Any = None) -> Case:
         return Case(group, name, weight, some, Comparison(some, vocabulary, purpose.main_language(some), embed))
 
-    default = case("default", 1, sites, Vocabulary())
+    default = case("default", 1, sites, SHIPPED)
     yield default
-    yield case("embeddings", 1, sites, Vocabulary(), embed)
-    own_kinds = {kind for kinds in default.comparison.kinds.own.values() for kind in kinds}
-    yield case("own kind unknown", 0.7, sites, Vocabulary(without_kinds=own_kinds))
-    yield case("own kind unknown, embeddings", 0.7, sites, Vocabulary(without_kinds=own_kinds), embed)
+    yield case("embeddings", 1, sites, SHIPPED, embed)
+    own_kinds = {kind for kinds in default.comparison.reader.kinds.own.values() for kind in kinds}
+    without_own = Vocabulary(without_kinds=own_kinds)
+    yield case("own kind unknown", 0.7, sites, without_own)
+    yield case("own kind unknown, embeddings", 0.7, sites, without_own, embed)
     yield case("no vocabulary", 0.7, sites, Vocabulary(shipped=False))
-    if any(site.language not in ("en", "ja") for site in sites[: len(sites) // 2]):
-        yield case("no translations", 0.7, sites, UntranslatedVocabulary())
-        yield case("no translations, embeddings", 0.7, sites, UntranslatedVocabulary(), embed)
+    if sum(site.language != "en" for site in sites) > len(sites) / 2:
+        yield case("no translations", 0.7, sites, UNTRANSLATED)
+        yield case("no translations, embeddings", 0.7, sites, UNTRANSLATED, embed)
     chance = random.Random(group)
     for count in (2, 3, 5):
-        yield case("", 0.5, chance.sample(sites, count), Vocabulary())
+        yield case("", 0.5, chance.sample(sites, count), SHIPPED)
     for some in (sites, chance.sample(sites, 3), chance.sample(sites, 4)):
-        yield case("", 0.7, [_with_gaps(site, group, chance) for site in some], Vocabulary())
+        yield case("", 0.7, [_with_gaps(site, group, chance) for site in some], SHIPPED)
 
 
 def _with_gaps(site: SiteSections, group: str, chance: random.Random) -> SiteSections:
@@ -91,51 +121,51 @@ def _with_gaps(site: SiteSections, group: str, chance: random.Random) -> SiteSec
 
     A lost page leaves its label behind in that of an unrelated one, as in "Visa Card Payments".
     """
-    topics = list(quality.answer_key(group).topics.values())
-    lacking = [topic for topic in topics if chance.random() < 0.3]
-    pages = {section: quality.page_key(section.url) for section in site.sections if section.labels}
-    unrelated = [one for one in pages if one.content and not any(topic.accepts(pages[one]) for topic in topics)]
+    lacking = [chance.random() < 0.3 for _ in key_topics(group)]
+    accepted = {section: verdicts(group, section.url)[1] for section in site.sections if section.labels}
+    unrelated = [section for section in accepted if section.content and not accepted[section].any()]
     kept = []
-    for section in sorted(pages, key=lambda section: -section.prominence)[: chance.choice([6, 12, 30])]:
-        if not any(topic.accepts(pages[section]) for topic in lacking):
+    for section in sorted(accepted, key=lambda section: -section.prominence)[: chance.choice([6, 12, 30])]:
+        if not accepted[section][lacking].any():
             kept.append(section)
         elif unrelated:
             other = chance.choice(unrelated)
             text = " ".join(one.labels[0].text for one in (section, other, chance.choice(unrelated)))
             labels = [label._replace(text=text) for label in section.labels[:2]]
-            kept.append(replace(section, url=other.url, labels=labels, content=other.content))
+            kept.append(replace(section, url=other.url, title=DECOY, labels=labels, content=other.content))
     return replace(site, sections=kept or site.sections)
 
 
 def examples_of(case: Case) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The features, target and weight of each pair on which the key has an opinion."""
     comparison = case.comparison
-    standing = Standing(comparison, first_guess(comparison))
-    key_topics = list(quality.answer_key(case.group).topics.values())
-    pages = [quality.page_key(section.url) if section.content else "" for section in comparison.sections]
-    is_page = np.array([bool(page) for page in pages])
-    is_main = np.array([[page in topic.main for topic in key_topics] for page in pages])
-    is_accepted = np.array([[bool(page) and topic.accepts(page) for topic in key_topics] for page in pages])
-    members = [
-        standing.rows[(standing.topics == topic) & is_page[standing.rows]] for topic in range(standing.topic_count)
-    ]
-    sites_with = sum(is_main[rows].any(axis=0) for rows in comparison.sites)
+    proposals = Proposals(comparison)
+    sections = [section for site in case.sites for section in site.sections]
+    row_of = {section: row for row, section in enumerate(sections)}
+    is_page = np.array([section.content is not None for section in sections])
+    is_main, is_accepted = np.stack([verdicts(case.group, one.url) & bool(one.content) for one in sections], axis=1)
+    exemplars = np.array([row_of[section] for section in proposals.exemplars], int)
+    members = [exemplars[(proposals.topics == topic) & is_page[exemplars]] for topic in range(len(proposals.held))]
+    sites_with = sum(is_main[[row_of[section] for section in site.sections]].any(axis=0) for site in case.sites)
     matches = _match_topics(members, is_main, is_accepted, sites_with)
 
-    found = [candidates(comparison, standing, site) for site in range(len(comparison.sites))]
-    rows, topics = (np.concatenate([each[column] for each in found]) for column in (0, 1))
-    values = np.concatenate([np.stack(features, axis=1, dtype=np.float32) for _, _, features in found]).round(4)
+    found = []
+    for site in case.sites:
+        rows, topics, features = candidates(comparison, proposals, comparison.profile(site))
+        found.append((rows + row_of[site.sections[0]], topics, np.stack(features, axis=1, dtype=np.float32).round(4)))
+    rows, topics, values = map(np.concatenate, zip(*found, strict=True))
     features, matched = Features(*values.T), matches[topics]
     targets = np.maximum(is_main[rows, matched], TOLERATED * is_accepted[rows, matched]) * (matched >= 0)
 
     # The key lists only what three sites have. So a plausible topic of fewer sites that it lacks may well be right.
     is_small = np.array([len(own) < 3 or len(comparison.sites) < 5 for own in members])[topics]
-    is_plausible = (features.is_discovered == 0) | ((features.labels_nearest >= 0.6) & (features.prominence >= 0.85))
+    is_plausible = (features.is_discovered == 0) | ((features.likeness >= 0.35) & (features.prominence >= 0.85))
     is_judged = is_page[rows] & ~((matched < 0) & is_small & is_plausible)
     # Most pairs are plainly wrong. A fifth of those stands for them all.
     is_easy = (targets == 0) & (features.fit < 0.3)
     kept = is_judged & (~is_easy | (np.arange(len(rows)) % 5 == 0))
-    return values[kept], targets[kept], case.weight * np.where(is_easy, 5, 1)[kept]
+    weights = np.array([DECOY_WEIGHT if section.title == DECOY else 1 for section in sections])[rows]
+    return values[kept], targets[kept], case.weight * np.where(is_easy, 5, weights)[kept]
 
 
 def _match_topics(
@@ -227,15 +257,15 @@ def report_held_out(cases: list[Case], examples: list[Any]) -> None:
     quality.print_table(means)
     bands = []
     for low, high in ((0, 0.5), (0.5, 0.8), (0.8, 1.01)):
-        verdicts = [is_right for confidence, is_right in judged if low <= confidence < high]
-        bands.append({"confidence from": low, "entries": len(verdicts), "right": float(mean(verdicts))})
+        right = [is_right for confidence, is_right in judged if low <= confidence < high]
+        bands.append({"confidence from": low, "entries": len(right), "right": float(mean(right))})
     quality.print_table(bands)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the crawls here, and use those already there")
-    parser.add_argument("--held-out", action="store_true", help="measure on each group with it left out")
+    parser.add_argument("--held-out", action="store_true", help="also measure on each group with it left out")
     arguments = parser.parse_args()
     if not (quality.SHARED / "sites").is_dir():
         parser.error(f"the sites to train on are not in {quality.SHARED / 'sites'}")
@@ -247,10 +277,9 @@ def main() -> None:
             summaries = summarise_sites([quality.store_of(group, kept)], inputs)
             cases += cases_of(group, [site.sections for site in summaries if site.sections], inputs.embed)
         examples = [examples_of(case) for case in cases]
+        WEIGHTS.write_text(json.dumps(train(examples)).replace(' {"features"', '\n{"features"') + "\n")
         if arguments.held_out:
             report_held_out(cases, examples)
-        else:
-            WEIGHTS.write_text(json.dumps(train(examples)).replace(' {"features"', '\n{"features"') + "\n")
 
 
 if __name__ == "__main__":

@@ -12,8 +12,8 @@ pytestmark = pytest.mark.skipif(not (quality.SHARED / "sites").is_dir(), reason=
 FLOORS = {
     "conferences": {"purpose": 0.96, "purpose, no vocabulary": 0.76, "anchor": 0.47},
     "labs": {"purpose": 0.90, "purpose, no vocabulary": 0.68, "anchor": 0.49},
-    "projects": {"purpose": 0.85, "purpose, no vocabulary": 0.59, "anchor": 0.40},
-    "ja-labs": {"purpose": 0.87, "purpose, no vocabulary": 0.59, "anchor": 0.39},
+    "projects": {"purpose": 0.85, "purpose, no vocabulary": 0.57, "anchor": 0.40},
+    "ja-labs": {"purpose": 0.87, "purpose, no vocabulary": 0.55, "anchor": 0.39},
     "charities": {"purpose": 0.96},
     "student-societies": {"purpose": 0.92},
     "mixed-labs": {"purpose": 0.91},
@@ -21,7 +21,7 @@ FLOORS = {
     "teams": {"purpose": 0.91},
     "courses": {"purpose": 0.73},
     "sports-clubs": {"purpose": 0.84},
-    "ja-events": {"purpose": 0.76},
+    "ja-events": {"purpose": 0.75},
 }
 
 

@@ -1,9 +1,12 @@
 """Which pages stand side by side."""
 
+from zlib import crc32
+
 import pytest
 
 from tests.purpose.sites import directory, filed, flat, page, site, structures, titles
 from webdir.analysis.sections.finder import find_sections
+from webdir.directory.purpose import comparison
 from webdir.directory.purpose.kinds import site_kinds
 from webdir.directory.purpose.phrasebook import Phrasebook
 from webdir.directory.purpose.vocabulary import Vocabulary
@@ -184,10 +187,28 @@ def test_the_text_brings_up_a_page_whose_label_says_nothing(tmp_path):
     assert [entry.title for entry in folder.entries + folder.candidates if entry.site == "a.test"] == ["Lyon"]
 
 
-def test_a_page_that_only_shares_a_word_is_never_sure(tmp_path):
+def test_a_page_that_only_shares_a_word_is_only_offered_to_the_editor(tmp_path):
     folders = directory(tmp_path, flat(*CONFERENCE, "Visa card payment problems"), *[flat(*CONFERENCE, "Visa")] * 2)
     [visa] = [folder for folder in folders.values() if folder.id == "visa"]
-    assert [entry.site for entry in visa.entries if entry.confidence >= 0.8] == ["b.test", "c.test"]
+    assert [entry.site for entry in visa.entries] == ["b.test", "c.test"]
+    assert [entry.site for entry in visa.candidates] == ["a.test"]
+
+
+def test_sites_outside_the_sample_are_filed_under_its_topics_and_under_the_purposes_that_it_lacks(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(comparison, "SAMPLE", 3)
+    sampled = sorted("abcdef", key=lambda letter: crc32(f"{letter}.test".encode()))[:3]
+    sites = [flat(*CONFERENCE, "Kite Flying", *([] if letter in sampled else ["Visa"])) for letter in "abcdef"]
+    folders = directory(tmp_path, *sites)
+    assert titles(folders, "Kite Flying") == ["Kite Flying"] * 6
+    assert titles(folders, "Visa") == ["Visa"] * 3
+
+
+def test_english_urls_tell_the_kind_of_sites_in_a_language_that_the_vocabulary_lacks(tmp_path):
+    menu = {"Esitelmäkutsu": "/call-for-papers", "Pääpuhujat": "/keynotes", "Ilmoittautuminen": "/registration"}
+    found = [find_sections(one, StopPhrases.load()) for one in structures(tmp_path, *[site(menu, lang="fi")] * 2)]
+    assert site_kinds(found, {"fi": Phrasebook(Vocabulary(), "fi")}, {}).usual["conference"] == 1
 
 
 @pytest.mark.parametrize("vocabulary", [True, False])

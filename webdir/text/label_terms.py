@@ -24,7 +24,7 @@ class Terms(NamedTuple):
     """The words by how likely each is what the label is about: "history" in "Brief History of the Lab"."""
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 15)
 def terms(label: str, language: str) -> Terms:
     """`language` is that of the label's site."""
     grammar, plain = grammar_of(language), tidy(label)

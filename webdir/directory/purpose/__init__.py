@@ -21,7 +21,7 @@ from webdir.options import Options as Options
 from webdir.text.phrases import StopPhrases as StopPhrases
 
 if TYPE_CHECKING:
-    from webdir.directory.purpose.vectors import Embed
+    from webdir.directory.purpose.meanings import Embed
 
 OWN_PROMINENCE = 0.75
 """A lone site's folders are what it has in its menus and on its home page."""

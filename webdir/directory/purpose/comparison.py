@@ -1,149 +1,106 @@
-"""All that is known of a group's sections before any is filed, as arrays with a row for each section."""
+"""What is known of a site's sections before any is filed, in terms that a sample of the sites has set."""
 
-from array import array
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 from scipy import sparse
 
-from webdir.analysis.sections.section import Section, SiteSections
-from webdir.directory.purpose import vectors
-from webdir.directory.purpose.kinds import site_kinds
-from webdir.directory.purpose.phrasebook import has_japanese, phrasebook_for
-from webdir.directory.purpose.reading import CueFinder, Reading, SiteReader
-from webdir.directory.purpose.vectors import BLOCK, Bags, Embed, Floats
-from webdir.directory.purpose.vocabulary import Purpose, Vocabulary
+from webdir.analysis.sections.section import Label, LabelSource, SiteSections
+from webdir.directory.purpose.kinds import MIN_PROMINENCE
+from webdir.directory.purpose.meanings import Embed, Meanings
+from webdir.directory.purpose.reading import SAID, Reader, Reading
+from webdir.directory.purpose.vectors import (
+    Floats,
+    Numbers,
+    Vectors,
+    by_group,
+    counted,
+    rarity,
+    spelling,
+    term_counts,
+    weighted,
+    wording,
+)
+from webdir.directory.purpose.vocabulary import Vocabulary
 
-HINTS = {"named_on_other_kind": 0.7, "names_narrower": 0.7, "spelled_like": 0.6, "meant_like": 0.8}
-"""How far each weaker sign is trusted, against a phrase of the site's own kind."""
-PLAINLY_NAMED = CLEARLY_MEANT = 0.6
-EMBEDDED_PHRASES = 4
-"""From each end of a purpose's list. A sentence model takes a millisecond for each word."""
+SAMPLE = 100
+"""How many sites propose the topics. The rest are judged one at a time, so they cost time but next to no memory."""
+HINTS = {"named": 1, "named_on_other_kind": 0.7, "names_narrower": 0.7, "spelled_like": 0.6, "meant_like": 0.8}
+"""How far each sign is trusted, against a phrase of the site's own kind."""
+PLAINLY_NAMED = 0.6
+
+Grids = dict[str, Floats]
+"""Features by name, each with a row for each of one site's sections and a column for each topic, or just one."""
+
+
+class Profile(NamedTuple):
+    site: SiteSections
+    readings: list[dict[str, Reading]]
+    vectors: Vectors
 
 
 class Comparison:
     def __init__(self, sites: Sequence[SiteSections], vocabulary: Vocabulary, language: str, embed: Embed | None):
         """`language` is that of most sites, and may be in the menu of any."""
-        self.sections = [section for site in sites for section in site.sections]
-        bounds = accumulate((len(site.sections) for site in sites), initial=0)
-        self.sites = [slice(start, end) for start, end in pairwise(bounds)]
-        """The rows of each site."""
+        self.sites = sites
+        self._meanings = Meanings(sites, vocabulary, embed) if embed else None
+        self.reader = Reader(sites, vocabulary, language, self._meanings.in_english() if self._meanings else {})
+        self.purposes = list(self.reader.purposes.values())
+        """They are the first topics."""
+        self.column_of = {purpose.key: column for column, purpose in enumerate(self.purposes)}
 
-        languages = sorted({site.language for site in sites})
-        phrasebooks = {}
-        for code in languages:
-            said_in = [label.text for section in self.sections if section.language == code for label in section.labels]
-            phrasebooks[code] = phrasebook_for(vocabulary, code, language, any(map(has_japanese, said_in)))
-        embed = vectors.centred(embed, Vocabulary().english_names()) if embed else None
-        self.meanings = vectors.meanings(sites, embed) if embed else np.zeros((len(self.sections), 0), np.float32)
-        in_english = self._nearest_names(vocabulary, embed) if embed else {}
-        kinds = site_kinds(sites, phrasebooks, in_english)
-        known = vocabulary.for_languages(languages).purposes(kinds.usual)
-        self.familiarity = max(kinds.usual.values(), default=0)
-        self.kinds = kinds
-        meant = set(in_english.values())
-        self.purposes = [one for one in known.values() if one.is_expected or one.names.get("en") in meant]
-        """Those that such sites have, and any other that a label points to. They are the first topics."""
-        self.readings: list[dict[str, Reading]] = []
-        """For each section, those that can be given as evidence."""
+        # By a hash, so that a further site changes the sample by one site at most.
+        drawn = set(sorted(sites, key=lambda site: crc32(site.id.encode()))[:SAMPLE])
+        counts = {site: term_counts(site) for site in sites if site in drawn}
+        self._rarities = [rarity(space) for space in zip(*counts.values(), strict=True)]
+        self.sample = {site: self._profile(site, counts.pop(site)) for site in list(counts)}
 
-        # One pass, so that each label is split into words once.
-        labels, addresses, texts = Bags(), Bags(), Bags()
-        cue_finder, said = CueFinder(known.values()), _Said(self.purposes)
-        for site in sites:
-            phrasebook, own = phrasebooks[site.language], kinds.own[site.id]
-            reader = SiteReader(phrasebook, site.own_words, own, kinds.coverage, known, cue_finder)
-            for section in site.sections:
-                readings = reader.read(section)
-                said.add(section, readings, known)
-                self.readings.append({key: one for key, one in readings.items() if one.is_evidence()})
-                weighted = [(label.text, label.weight) for label in section.labels]
-                labels.add(vectors.label_bag(weighted, site.language, site.own_words))
-                addresses.add(vectors.address_bag(section, site.own_words))
-                texts.add(vectors.text_bag(section))
-        self.said = said.matrices(self.sections[0])
-        """For each of the vocabulary's features, a column for each purpose."""
+        # Purposes are put in the same spaces as the sections, by their phrases.
+        spellings, wordings, sizes = [], [], []
+        for purpose in self.purposes:
+            phrases = purpose.plain_phrases() if purpose.is_expected else []
+            phrases = list(filter(self.reader.can_match, phrases))
+            spellings += [spelling([Label(LabelSource.MENU, text, 1)], language) for text in phrases]
+            wordings.append(wording(" ".join([*phrases, *purpose.cues])))
+            sizes.append(len(phrases))
+        self._spelled = weighted(counted(spellings), self._rarities[0]).tocsc(), np.array(sizes, int)
+        self._worded = weighted(counted(wordings).sqrt(), self._rarities[2]).tocsc()
+        self._meant = self._meanings.of_purposes(self.purposes) if self._meanings else None
 
-        # Purposes are put in the same spaces as the sections, by their phrases, in the rows after theirs.
-        phrases = [purpose.plain_phrases() if purpose.is_expected else [] for purpose in self.purposes]
-        for purpose, plain in zip(self.purposes, phrases, strict=True):
-            texts.add(vectors.word_bag(" ".join([*plain, *purpose.cues])))
-            for text in plain:
-                labels.add(vectors.label_bag([(text, 1)], language))
-        self.labels, self.addresses = vectors.tf_idf(labels.spelled()), vectors.tf_idf(addresses.spelled())
-        self.texts = texts.matrix()
-        self.texts.data **= 0.5
-        count = len(self.sections)
-        self.worded = vectors.tf_idf(self.texts)[count:].T.tocsr()
-        self.said["spelled_like"] = _nearest(self.labels, self.labels[count:], phrases)[:count]
-        self.said["meant_like"] = sparse.csr_array(self.said["named"].shape, dtype=np.float32)
-        if embed:
-            english = [_to_embed(purpose) for purpose in self.purposes]
-            embedded = embed([text for own in english for text in own])
-            # A label that a phrase names plainly needs no guess at its meaning.
-            is_unnamed = (self.said["named"] >= PLAINLY_NAMED).sum(axis=1)[:, None] == 0
-            self.said["meant_like"] = _nearest(self.meanings * is_unnamed, embedded, english)
+    def profile(self, site: SiteSections) -> Profile:
+        return self.sample.get(site) or self._profile(site, term_counts(site))
 
-        claim = self.said["named"]
-        for hint, trust in HINTS.items():
-            claim = claim.maximum(self.said[hint] * trust)
-        self.said["claim"] = claim
+    def _profile(self, site: SiteSections, counts: list[sparse.csr_array]) -> Profile:
+        meanings = self._meanings.of_sections(site.sections) if self._meanings else (len(site.sections), 0)
+        vectors = Vectors(*map(weighted, counts, self._rarities), sparse.csr_array(meanings, dtype=np.float32))
+        return Profile(site, [self.reader.read(section, site) for section in site.sections], vectors)
 
-    def _nearest_names(self, vocabulary: Vocabulary, embed: Embed) -> dict[Section, str]:
-        """The English name of the purpose that each section clearly means. It tells the kind in any language."""
-        names = vocabulary.english_names()
-        vectors_of_names, nearest = embed(names), {}
-        for section, meaning in zip(self.sections if names else (), self.meanings, strict=False):
-            likeness = vectors_of_names @ meaning
-            if likeness.max() >= CLEARLY_MEANT:
-                nearest[section] = names[likeness.argmax()]
-        return nearest
+    def said(self, profile: Profile) -> Grids:
+        """What the vocabulary says of the site's sections, with a column for each purpose."""
+        values = np.zeros((len(SAID), len(profile.readings), len(self.purposes)), np.float32)
+        for row, readings in enumerate(profile.readings):
+            for key, reading in readings.items():
+                values[:, row, self.column_of[key]] = reading.features()
+        said, vectors = dict(zip(SAID, values, strict=True)), profile.vectors
+        said["worded_like"] = (vectors.texts @ self._worded.T).toarray()
+        said["spelled_like"] = _nearest((vectors.labels @ self._spelled[0].T).toarray(), self._spelled[1])
+        said["meant_like"] = np.zeros_like(said["named"])
+        if self._meant:
+            # A label that a phrase names plainly needs no guess at its meaning. And where the phrases name most of a
+            # menu, they know the site's language, so the other labels probably mean none of them.
+            is_unnamed = (said["named"] < PLAINLY_NAMED).all(axis=1, keepdims=True)
+            in_menu = np.array([section.prominence >= MIN_PROMINENCE for section in profile.site.sections])
+            trust = np.float32(1 + is_unnamed[in_menu].sum() / max(in_menu.sum(), 1)) / 2
+            meant = _nearest(vectors.meanings.toarray() @ self._meant[0].T, self._meant[1])
+            said["meant_like"] = meant * is_unnamed * trust
+        said["claim"] = np.maximum.reduce([said[sign] * trust for sign, trust in HINTS.items()])
+        return said
 
 
-class _Said:
-    """Gathers the readings' features. A purpose that is not among `purposes` is added to them."""
-
-    def __init__(self, purposes: list[Purpose]) -> None:
-        self._purposes, self._column_of = purposes, {purpose.key: column for column, purpose in enumerate(purposes)}
-        self._starts, self._columns, self._values = array("i", [0]), array("i"), array("f")
-
-    def add(self, section: Section, readings: dict[str, Reading], known: dict[str, Purpose]) -> None:
-        for key, reading in readings.items():
-            if key not in self._column_of:
-                self._column_of[key] = len(self._purposes)
-                self._purposes.append(known[key])
-            self._columns.append(self._column_of[key])
-            self._values.extend(reading.features(section).values())
-        self._starts.append(len(self._columns))
-
-    def matrices(self, section: Section) -> dict[str, sparse.csr_array]:
-        names, shape = Reading().features(section), (len(self._starts) - 1, len(self._purposes))
-        values = np.asarray(self._values).reshape(-1, len(names))
-        return {
-            name: sparse.csr_array((own, self._columns, self._starts), shape, copy=True)
-            for name, own in zip(names, values.T, strict=True)
-        }
-
-
-def _to_embed(purpose: Purpose) -> list[str]:
-    """The first, which any site may use, and the last, of these sites' kind. To a model, "coc" means anything."""
-    english = [text.capitalize() for text in purpose.plain_phrases("en") if len(text) > 3]
-    if not purpose.is_expected:
-        return english[:1]
-    return list(dict.fromkeys(english[:EMBEDDED_PHRASES] + english[-EMBEDDED_PHRASES:]))
-
-
-def _nearest(
-    sections: sparse.csr_array | Floats, vectors_of_phrases: sparse.csr_array | Floats, phrases: list[list[str]]
-) -> sparse.csr_array:
-    """Each section's likeness to the nearest phrase of each purpose, where that is not far behind its best."""
-    sizes = np.array([len(own) for own in phrases], int)
-    blocks = []
-    for first in range(0, sections.shape[0], BLOCK):
-        likeness = sections[first : first + BLOCK] @ vectors_of_phrases.T
-        likeness = likeness.toarray() if isinstance(likeness, sparse.sparray) else likeness
-        nearest = vectors.by_group(np.maximum, likeness, sizes)
-        nearest[nearest < np.maximum(0.2, nearest.max(axis=1, keepdims=True, initial=0) - 0.25)] = 0
-        blocks.append(sparse.csr_array(nearest))
-    return sparse.vstack(blocks, format="csr")
+def _nearest(likeness: Floats, sizes: Numbers) -> Floats:
+    """From a column for each phrase to one for each purpose, without those that lie far behind a section's best."""
+    nearest = by_group(np.maximum, likeness, sizes)
+    nearest[nearest < np.maximum(0.2, nearest.max(axis=1, keepdims=True, initial=0) - 0.25)] = 0
+    return nearest

@@ -6,12 +6,11 @@ import numpy as np
 
 from webdir.analysis.sections.section import Section
 from webdir.directory.evidence import Evidence, Reason, position_of
-from webdir.directory.purpose.comparison import Comparison
+from webdir.directory.purpose.comparison import Comparison, Profile
 from webdir.directory.purpose.features import candidates
-from webdir.directory.purpose.proposals import first_guess
+from webdir.directory.purpose.proposals import Proposals
 from webdir.directory.purpose.reading import Reading
 from webdir.directory.purpose.scorer import Scorer
-from webdir.directory.purpose.standing import Scores, Standing
 from webdir.directory.purpose.topic import Placement, Topic
 
 OFFERED, FILED, FILED_AGAIN = 0.15, 0.3, 0.5
@@ -20,41 +19,35 @@ OFFERED, FILED, FILED_AGAIN = 0.15, 0.3, 0.5
 
 def file_sections(comparison: Comparison, scorer: Scorer) -> list[Topic]:
     """A topic for each purpose, most of them empty, and those that were discovered."""
-    scores = _scores(comparison, scorer)
-    topics = {number: Topic.of(purpose) for number, purpose in enumerate(comparison.purposes)}
+    proposals = Proposals(comparison)
+    topics = [Topic.of(purpose) for purpose in comparison.purposes]
+    topics += [Topic() for _ in proposals.held[len(topics) :]]
+    for profile in map(comparison.profile, comparison.sites):
+        rows, numbers, features = candidates(comparison, proposals, profile)
+        # A drop-down heading is no page to be judged, but it tells where its best topic stands in the tree.
+        is_heading = np.array([not profile.site.sections[row].url for row in rows], bool)
+        chances = np.where(is_heading, features.fit * (features.fit >= features.rival_topic), scorer.chances(features))
+        best_first = np.argsort(-chances, kind="stable")[: np.sum(chances >= OFFERED)]
+        _file(profile, [(rows[pair], topics[numbers[pair]], float(chances[pair])) for pair in best_first])
+    return topics
+
+
+def _file(profile: Profile, best_first: list[tuple[int, Topic, float]]) -> None:
     # An item is shown beneath its index already.
-    times_filed = Counter(row for row, section in enumerate(comparison.sections) if section.is_item)
-    times_answered: Counter[tuple[int, str]] = Counter()
-    for row, number, chance in scores.best_first():
-        topic, section = topics.setdefault(number, Topic()), comparison.sections[row]
-        earlier = times_answered[number, section.site]
-        is_filed = times_filed[row] < 2 and chance >= (FILED_AGAIN if times_filed[row] else FILED)
-        if is_filed:
-            placement = _placement(section, comparison.readings[row], topic, chance)
-            if chance < FILED_AGAIN and not earlier:
+    times_filed = Counter(section for section in profile.site.sections if section.is_item)
+    answered = set()
+    for row, topic, chance in best_first:
+        section = profile.site.sections[row]
+        placement = _placement(section, profile.readings[row], topic, chance)
+        if times_filed[section] < 2 and chance >= (FILED_AGAIN if times_filed[section] else FILED):
+            if chance < FILED_AGAIN and topic not in answered:
                 placement.evidence.append(Evidence(Reason.NO_LIKELIER_PAGE))
             topic.members.append(placement)
-            times_filed[row] += 1
-        elif not earlier:
-            topic.near_misses.append(_placement(section, comparison.readings[row], topic, chance))
-        times_answered[number, section.site] += bool(section.url)
-    return [topic for _, topic in sorted(topics.items())]
-
-
-def _scores(comparison: Comparison, scorer: Scorer) -> Scores:
-    guess = first_guess(comparison)
-    if not len(guess.rows):
-        return guess
-    standing = Standing(comparison, guess)
-    # A drop-down heading is no page to be judged, but it tells where its topic stands in the tree.
-    is_heading = np.array([not comparison.sections[row].url for row in guess.rows])
-    parts = [Scores(*(column[is_heading] for column in guess))]
-    for site in range(len(comparison.sites)):
-        rows, topics, features = candidates(comparison, standing, site)
-        chances = scorer.chances(features)
-        kept = chances >= OFFERED
-        parts.append(Scores(rows[kept], topics[kept], chances[kept]))
-    return Scores(*map(np.concatenate, zip(*parts, strict=True)))
+            times_filed[section] += 1
+        elif topic not in answered:
+            topic.near_misses.append(placement)
+        if section.url:
+            answered.add(topic)
 
 
 def _placement(section: Section, readings: dict[str, Reading], topic: Topic, chance: float) -> Placement:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from webdir.analysis.sections.section import Section, SiteSections
+from webdir.analysis.sections.section import LabelSource, SiteSections
 from webdir.directory.purpose.phrasebook import VAGUE, Phrasebook
 from webdir.directory.purpose.vocabulary import EVERY_SITE
 
@@ -40,7 +40,7 @@ _Menu = list[set[str]]
 
 
 def site_kinds(
-    sites: Sequence[SiteSections], phrasebooks: Mapping[str, Phrasebook], in_english: Mapping[Section, str]
+    sites: Sequence[SiteSections], phrasebooks: Mapping[str, Phrasebook], in_english: Mapping[str, str]
 ) -> SiteKinds:
     """`in_english` stands in for the labels that the phrasebook does not know."""
     menus = {site.id: _menu(site, phrasebooks[site.language], in_english) for site in sites}
@@ -66,13 +66,15 @@ def _shares(menus: Mapping[str, _Menu], likelihood: Kinds | None) -> Kinds:
     return shares
 
 
-def _menu(site: SiteSections, phrasebook: Phrasebook, in_english: Mapping[Section, str]) -> _Menu:
+def _menu(site: SiteSections, phrasebook: Phrasebook, in_english: Mapping[str, str]) -> _Menu:
     known = {}
     for section in site.sections:
         if section.labels and section.prominence >= MIN_PROMINENCE:
-            label = section.labels[0].text
-            matches = phrasebook.matches(label) or phrasebook.matches(in_english.get(section, ""))
-            known[label] = {match.phrase.kind for match in matches if match.fit * match.phrase.weight > VAGUE}
+            first = section.labels[0].text
+            # The URL is often in English where the menu is not.
+            texts = [first, *(label.text for label in section.labels if label.source is LabelSource.URL)]
+            matches = next(filter(None, map(phrasebook.matches, [*texts, in_english.get(first, "")])), [])
+            known[first] = {match.phrase.kind for match in matches if match.fit * match.phrase.weight > VAGUE}
     return [kinds for kinds in known.values() if EVERY_SITE not in kinds]
 
 

@@ -5,8 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from copy import copy
-from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from webdir.directory.purpose.vocabulary import EVERY_SITE, Vocabulary
@@ -32,12 +31,12 @@ _NO_WORDS: frozenset[str] = frozenset()
 has_japanese = re.compile(f"[{JAPANESE}\uff66-\uff9f]").search
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Phrase:
+class Phrase(NamedTuple):
     text: str
     purpose: str
     kind: str
     words: frozenset[str]
+    letters: str
     weight: float
     is_open: bool
 
@@ -46,7 +45,6 @@ class Match(NamedTuple):
     phrase: Phrase
     fit: float
     """From 0 to 1: how much of the label the phrase accounts for."""
-    is_one_of_several: bool = False
     strength: float = 0
     """From 0 to 1, with the phrase's weight and how well its kind fits the site. `strongest` fills it in."""
 
@@ -71,7 +69,7 @@ class Phrasebook:
         self._by_rarest_word: dict[str, list[Phrase]] = defaultdict(list)
         for phrase in phrases:
             if not phrase.is_open:
-                self._by_letters[bare(phrase.text)].append(phrase)
+                self._by_letters[phrase.letters].append(phrase)
             if phrase.words:
                 self._by_rarest_word[min(sorted(phrase.words), key=frequency.__getitem__)].append(phrase)
 
@@ -120,9 +118,6 @@ class Phrasebook:
             and phrase.words - heading
         ]
 
-    def named_exactly(self, text: str) -> list[str]:
-        return [phrase.purpose for phrase in self._spelled(text) if phrase.weight == 1]
-
     def _within(self, words: Iterable[str]) -> list[Phrase]:
         present = set(words)
         found = (phrase for word in sorted(present) for phrase in self._by_rarest_word.get(word, ()))
@@ -132,17 +127,18 @@ class Phrasebook:
         return [phrase for phrase in self._by_letters.get(bare(text), ()) if phrase.kind in self._kinds]
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def phrasebook_for(vocabulary: Vocabulary, language: str, main_language: str, with_japanese: bool) -> Phrasebook:
     """Kept, since a build that reports changes files each changed site's earlier pages too."""
     return Phrasebook(vocabulary.for_languages({language, main_language}), language, with_japanese=with_japanese)
 
 
+@cache
 def _phrase(text: str, language: str, purpose: str, kind: str) -> Phrase:
     plain = text.rstrip("?* ")
     is_open = "*" in text[len(plain) :]
     weight = (VAGUE if "?" in text[len(plain) :] else 1) * (OPEN if is_open else 1)
-    return Phrase(plain, purpose, kind, frozenset(terms(plain, language).words), weight, is_open)
+    return Phrase(plain, purpose, kind, frozenset(terms(plain, language).words), bare(plain), weight, is_open)
 
 
 def _is_another_sense(phrase: Phrase, label: str, spelled_so: list[Phrase]) -> bool:
@@ -184,7 +180,7 @@ def _fitted(phrases: list[Phrase], label: Terms, minor: frozenset[str]) -> list[
             fit = len(phrase.words) / (len(phrase.words) + size(left))
             fit = fit**0.75 if head in phrase.words or head is None else fit * NOT_THE_HEAD
         if fit:
-            found.append(Match(phrase, fit, bool(label.joint and left)))
+            found.append(Match(phrase, fit))
     return found
 
 

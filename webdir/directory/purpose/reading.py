@@ -1,17 +1,19 @@
-"""What the vocabulary says of a section: the purposes that its labels, sub-headings and text point to."""
+"""What the vocabulary says of a section: the purposes that its labels and text point to."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import ahocorasick
 
-from webdir.analysis.sections.section import Label, LabelSource, Section
+from webdir.analysis.sections.section import Label, LabelSource, Section, SiteSections
 from webdir.directory.evidence import Evidence, Reason
-from webdir.directory.purpose.kinds import Kinds
-from webdir.directory.purpose.phrasebook import Match, Phrasebook, strongest
-from webdir.directory.purpose.vocabulary import EVERY_SITE, Purpose
+from webdir.directory.purpose.kinds import site_kinds
+from webdir.directory.purpose.phrasebook import Match, Phrasebook, has_japanese, phrasebook_for, strongest
+from webdir.directory.purpose.vocabulary import EVERY_SITE, Vocabulary
 from webdir.text.words import tidy
+
+SAID = ("named", "named_by_url", "label_left_over", "named_on_other_kind", "names_narrower", "cues")
 
 
 @dataclass(slots=True)
@@ -25,14 +27,10 @@ class Reading:
     narrower: float = 0
     """How strongly a label names a kind of it, as "Faculty" does for People."""
     cues: tuple[str, ...] = ()
-    subheading: str = ""
 
     @property
     def strength(self) -> float:
         return max((match.strength * label.weight for label, match in self.matches), default=0)
-
-    def is_evidence(self) -> bool:
-        return bool(self.matches or self.narrower or self.subheading or len(self.cues) > 1)
 
     def is_named_by(self, text: str) -> bool:
         return any(label.text == text and match.strength > 0.5 for label, match in self.matches)
@@ -41,104 +39,78 @@ class Reading:
         """The first label that names it and is fit to be shown, or nothing."""
         return next((label.text for label, _ in self.matches if label.source is not LabelSource.URL), "")
 
-    def features(self, section: Section) -> dict[str, float]:
-        """By their names in `Features`."""
-        first = by_url = explained = 0.0
-        for label, match in self.matches:
-            first = max(first, match.strength * (label is section.labels[0]))
-            by_url = max(by_url, match.strength * (label.source is LabelSource.URL))
-            explained = max(explained, match.fit)
-        return {
-            "named": self.strength,
-            "named_first": first,
-            "named_by_url": by_url,
-            "labels_agreeing": len(self.matches) / max(len(section.labels), 1),
-            "named_jointly": any(match.is_one_of_several for _, match in self.matches),
-            "label_explained": explained,
-            "named_on_other_kind": self.on_other_kind,
-            "names_narrower": self.narrower,
-            "cues": len(self.cues),
-            "subheading": bool(self.subheading),
-        }
+    def features(self) -> tuple[float, ...]:
+        """Those that `SAID` names."""
+        by_url = max((match.strength for label, match in self.matches if label.source is LabelSource.URL), default=0)
+        left_over = min((1 - match.fit for _, match in self.matches), default=0)
+        return self.strength, by_url, left_over, self.on_other_kind, self.narrower, len(self.cues)
 
     def evidence(self) -> list[Evidence]:
         ranked = sorted(self.matches, key=lambda pair: -pair[1].strength * pair[0].weight)
         found = [Evidence(Reason.LABEL, (label.text, match.phrase.text), label.source) for label, match in ranked]
         if self.narrower > self.strength:
             found.append(Evidence(Reason.NARROWER))
-        if self.subheading:
-            found.append(Evidence(Reason.SUBHEADING, (self.subheading,)))
         if len(self.cues) > 1:
             found.append(Evidence(Reason.CUES, self.cues))
         return found
 
 
-class CueFinder:
-    """Finds the cues of all purposes in one pass over a text."""
-
-    def __init__(self, purposes: Iterable[Purpose]) -> None:
-        self._purposes: dict[str, list[str]] = defaultdict(list)
-        self._automaton = ahocorasick.Automaton()
-        for purpose in purposes:
+class Reader:
+    def __init__(
+        self, sites: Sequence[SiteSections], vocabulary: Vocabulary, language: str, in_english: Mapping[str, str]
+    ) -> None:
+        """`language` is that of most sites. `in_english` translates labels, to tell the kinds of the sites."""
+        sections = (section for site in sites for section in site.sections)
+        self._with_japanese = any(has_japanese(label.text) for section in sections for label in section.labels)
+        languages = sorted({site.language for site in sites})
+        self._phrasebooks = {own: phrasebook_for(vocabulary, own, language, self._with_japanese) for own in languages}
+        self.kinds = site_kinds(sites, self._phrasebooks, in_english)
+        self.purposes = vocabulary.for_languages(languages).purposes(self.kinds.usual)
+        self._cues = ahocorasick.Automaton()
+        for purpose in self.purposes.values():
             for cue in purpose.cues:
-                self._purposes[cue].append(purpose.key)
-                self._automaton.add_word(cue, cue)
-        self._automaton.make_automaton()
+                self._cues.add_word(cue, (*self._cues.get(cue, ()), (purpose.key, cue)))
+        self._cues.make_automaton()
 
-    def cues_in(self, text: str) -> dict[str, tuple[str, ...]]:
-        """By the purpose's key."""
-        found: dict[str, tuple[str, ...]] = defaultdict(tuple)
-        hits = self._automaton.iter(tidy(text).casefold()) if self._purposes else ()
-        for cue in dict.fromkeys(cue for _, cue in hits):
-            for key in self._purposes[cue]:
-                found[key] += (cue,)
-        return found
+    def can_match(self, phrase: str) -> bool:
+        return self._with_japanese or not has_japanese(phrase)
 
-
-@dataclass(slots=True)
-class SiteReader:
-    phrasebook: Phrasebook
-    own_words: frozenset[str]
-    kinds: Kinds
-    """Those that fit this site."""
-    coverage: Kinds
-    """For every kind, how many of the sites' labels it knows, against the kind that knows the most."""
-    purposes: Mapping[str, Purpose]
-    cue_finder: CueFinder
-
-    def read(self, section: Section) -> dict[str, Reading]:
+    def read(self, section: Section, site: SiteSections) -> dict[str, Reading]:
         """By the purpose's key."""
         readings: dict[str, Reading] = defaultdict(Reading)
-        own_kinds = self.phrasebook.for_kinds(self.kinds)
+        phrasebook = self._phrasebooks[site.language]
+        own_kinds = phrasebook.for_kinds(self.kinds.own[site.id])
         for label in section.labels:
-            for key, match in self._named_by(label, section.above, own_kinds).items():
+            for key, match in self._named_by(label, section.above, site, own_kinds).items():
                 readings[key].matches.append((label, match))
-            for match in self.phrasebook.matches(label.text, self.own_words):
-                kind, key = match.phrase.kind, match.phrase.purpose
-                if kind != EVERY_SITE:
-                    strength = match.fit * match.phrase.weight * label.weight * (1 + self.coverage.get(kind, 0)) / 2
-                    readings[key].on_other_kind = max(readings[key].on_other_kind, strength)
+            for phrase, fit, _ in phrasebook.matches(label.text, site.own_words):
+                if phrase.kind != EVERY_SITE:
+                    strength = fit * phrase.weight * label.weight * (1 + self.kinds.coverage.get(phrase.kind, 0)) / 2
+                    readings[phrase.purpose].on_other_kind = max(readings[phrase.purpose].on_other_kind, strength)
         for key, reading in list(readings.items()):
             for broader in self._broader(key) if reading.matches else ():
                 readings[broader].narrower = max(readings[broader].narrower, reading.strength)
-        if section.content:
-            for heading in section.content.headings[1:]:
-                for key in own_kinds.named_exactly(heading):
-                    readings[key].subheading = heading
-            text = " ".join([*section.content.headings, section.content.text])
-            for key, cues in self.cue_finder.cues_in(text).items():
-                if len(cues) > 1 or key in readings:
-                    readings[key].cues = cues
+        for key, cues in self._cues_in(section).items():
+            if len(cues) > 1 or key in readings:
+                readings[key].cues = cues
         return {key: reading for key, reading in readings.items() if key in self.purposes}
 
-    def _named_by(self, label: Label, above: tuple[str, ...], phrasebook: Phrasebook) -> dict[str, Match]:
-        matches = phrasebook.matches(label.text, self.own_words)
+    def _named_by(self, label: Label, above: tuple[str, ...], site: SiteSections, book: Phrasebook) -> dict[str, Match]:
+        matches = book.matches(label.text, site.own_words)
         # A phrase that the label makes with its menu's heading replaces the shorter ones within it.
-        longer = phrasebook.matches_under(label.text, above[-1]) if above else []
+        longer = book.matches_under(label.text, above[-1]) if above else []
         for whole in longer:
             matches = [match for match in matches if not match.phrase.words < whole.phrase.words]
         known = [match for match in matches + longer if match.phrase.purpose in self.purposes]
-        return strongest(known, self.kinds) if known else {}
+        return strongest(known, self.kinds.own[site.id]) if known else {}
+
+    def _cues_in(self, section: Section) -> dict[str, tuple[str, ...]]:
+        found: dict[str, tuple[str, ...]] = defaultdict(tuple)
+        if section.content and len(self._cues):
+            text = tidy(" ".join([*section.content.headings, section.content.text])).casefold()
+            for key, cue in dict.fromkeys(pair for _, pairs in self._cues.iter(text) for pair in pairs):
+                found[key] += (cue,)
+        return found
 
     def _broader(self, key: str) -> list[str]:
         found: list[str] = []
