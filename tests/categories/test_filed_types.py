@@ -21,6 +21,7 @@ from webdir.publish.html.views import DirectoryView
     [
         ("personal-info", "dates", "event", "event"),
         (None, "contact", None, "contact"),
+        ("personal-info", "people", None, "people-list"),
         ("contact/directions", "venue", "event", "contact/directions"),
         ("article/news", "news", None, "article/news"),
         (None, "program", "course", "course"),
@@ -42,6 +43,22 @@ def test_a_doubtful_entry_is_not_given_its_folders_type(rulebase, path, confiden
     entry = Entry(site.url + path, site.id, "X", "document", confidence)
     categories = tagging._filed_categories([Folder("Videos", "videos", [entry])], {}, {site.id: site}, rulebase)
     assert categories[entry.url]["bibliographic"] == expected
+
+
+@pytest.mark.parametrize(
+    ("url", "expected"),
+    [
+        ("https://www.youtube.com/@club", None),
+        ("https://club.blogspot.com/", None),
+        ("https://tools.example.org/club", None),
+        ("https://library.example.edu/", "academic"),
+        ("https://grants.example.gov/", "governmental"),
+    ],
+)
+def test_a_link_to_another_host_has_a_sphere_only_if_its_address_is_reserved(rulebase, url, expected):
+    site = ListedSite("a.test", "A", "https://a.test/", sphere="non-profit")
+    folder = Folder("Links", "links", [Entry(url, site.id, "X", "external")])
+    assert tagging._filed_categories([folder], {}, {site.id: site}, rulebase)[url]["sphere"] == expected
 
 
 def test_the_table_names_only_types_and_purposes():

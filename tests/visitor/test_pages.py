@@ -31,7 +31,7 @@ def crawled_urls(directory):
 def test_home_has_top_folders_with_sub_folders_and_counts(site):
     first = read(site / "index.html").css(".tops > li")[0]
     assert texts(first, "h2, p.count") == ["1 Attending", "6 pages · 3 sites"]
-    assert texts(first, ".leaders li") == ["Important Dates 3", "Registration 3"]
+    assert texts(first, ".leaders li") == ["Important Dates 2 sites", "Registration 3 sites"]
 
 
 def test_a_folder_has_a_row_for_each_site_and_names_the_sites_without_one(site):
@@ -142,7 +142,7 @@ def test_a_copy_is_not_counted_as_a_page_beneath(tmp_path):
     entry = directory.folders[0].folders[0].entries[0]
     entry.folded += [Folded(f"{entry.url}-2", "Key dates", "duplicate"), Folded(f"{entry.url}/1", "May", "item")]
     page = read(publish(directory, tmp_path) / "folders/dates.html")
-    assert texts(page, "summary") == ["1 translation · 1 copy · 1 page beneath"]
+    assert texts(page, "summary") == ["1 translation · 1 other version · 1 page beneath"]
 
 
 def test_only_a_folder_with_a_successor_is_said_to_have_moved(tmp_path):

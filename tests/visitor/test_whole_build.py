@@ -33,7 +33,7 @@ def output(tmp_path_factory):
         "Beech": conference("Beech", MENU | extras, venue=venue.format("", "Toulouse")),
         "Cedar": conference("Cedar", venue=venue.format('<meta name="robots" content="nosnippet">', "Marseille")),
         "Down": conference("Down", MENU | {"register": "Conference Registration"}, register=500, dates=503),
-        "Elm": conference("Elm", register=404),
+        "Elm": conference("Elm", MENU | {"helpers": "Registration Desk Helpers"}, register=404, helpers=500),
         "Fir": conference("Fir", register=Fault.ROBOTS),
         "Gum": {"": "<title>Gum</title><div id=app></div><script src=app.js></script>"},
         "Holly": conference("Holly", register="<title>Registration</title><p>This page has been removed.</p>"),

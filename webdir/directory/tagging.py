@@ -18,6 +18,8 @@ MIN_SHARE_OF_FOLDER = 0.5
 """In a folder whose types are not known, a page keeps its type only if this share of the entries have it."""
 
 MIN_CONFIDENCE = 0.5
+RESERVED_SPHERES = ("academic", "governmental")
+"""Only such bodies can get their addresses. Any other address may be a platform's, which says little of its users."""
 
 
 def is_doubtful(entry: Entry) -> bool:
@@ -73,6 +75,8 @@ def _own_categories(
     categories = found.as_dict()
     if entry.kind != "external":
         categories["sphere"] = sites[entry.site].sphere
+    elif found.sphere not in RESERVED_SPHERES:
+        categories["sphere"] = None
     return categories | users_answers(found)
 
 

@@ -46,7 +46,7 @@ def with_unfiled(curated: Curated, sites: Sequence[SiteSummary], targets: RuleTa
         for link in site.unread:
             if link.url in filed_urls or is_settled(link.url, site.id):
                 continue
-            for folder in _folders_named(_words(link.text, listing.language), names_in(listing.language)):
+            for folder in _folders_named(link.text, listing.language, names_in(listing.language)):
                 if folder not in folders_of_site[site.id]:
                     unread.setdefault(folder.id, link)
         completed.append(replace(listing, unfiled=unfiled, unread=unread))
@@ -68,9 +68,14 @@ def _names(folders: list[Folder], language: str) -> dict[Words, list[Folder]]:
     return by_name
 
 
-def _folders_named(label: Words, by_name: dict[Words, list[Folder]]) -> list[Folder]:
+def _folders_named(label: str, language: str, by_name: dict[Words, list[Folder]]) -> list[Folder]:
     """Those with a name that the label contains. A longer name wins over a part of it."""
-    contained = [name for name in by_name if name <= label and len(label - name) <= MAX_EXTRA_WORDS]
+    words, read = _words(label, language), terms(label, language)
+    contained = [name for name in by_name if name <= words and len(words - name) <= MAX_EXTRA_WORDS]
+    if not read.joint:
+        # "Registration Desk Volunteers" is about volunteers.
+        head = next((word for word in read.heads if word in words), None)
+        contained = [name for name in contained if head in name]
     found = []
     for name in contained:
         if not any(name < other for other in contained):
