@@ -69,8 +69,9 @@ def test_a_sitemap_that_cannot_be_read_is_a_gap_and_its_pages_stay(offline, trou
         ("", True),
         ('<footer><a href="/venue">a</a><a href="/program">b</a><a href="/sponsors">c</a></footer>', True),
         ('<a href="#main">Skip</a><div><a href="/venue">Privacy</a></div>', True),
-        ("".join(f'<a href="/{name}">{name}</a>' for name in SECTIONS), False),
-        ("".join(f'<a href="#{name}">{name}</a>' for name in SECTIONS), False),
+        ("".join(f'<a href="/{name}">{name}</a>' for name in SECTIONS), True),
+        ("".join(f'<nav><a href="/{name}">{name}</a></nav>' for name in SECTIONS), False),
+        ("".join(f'<nav><a href="#{name}">{name}</a></nav>' for name in SECTIONS), False),
     ],
 )
 def test_a_few_plain_links_do_not_hide_that_a_script_makes_the_menu(offline, rest, has_hint):

@@ -38,7 +38,7 @@ def by_title(sites, inputs):
                 folder = next(child for child in folder.folders if child.name == name)
             entry = Entry(node.url, node.site, title, confidence=0.4 if "?" in title else 0.9, evidence=[BY_TITLE])
             if title.endswith("+"):
-                folder.entries[-1].folded.append(Folded(node.url, title, "translation"))
+                folder.entries[-1].folded += (Folded(node.url, title, "translation"),)
             else:
                 (folder.candidates if title.endswith("??") else folder.entries).append(entry)
     return root.folders

@@ -227,11 +227,11 @@ def test_a_build_without_folders_says_why(desk, sites, cause):
     assert cause in said and "`webdir sites " in said
 
 
-def test_a_dry_run_writes_only_the_report(desk, project):
+def test_a_dry_run_writes_only_the_report_and_the_cache(desk, project):
     desk.crawl(a=A, b=B)
     before = set(project.folder.iterdir())
     result = project.webdir("build", desk.store, "-o", desk.output, "--dry-run").check()
-    assert set(project.folder.iterdir()) == before | {desk.report}
+    assert set(project.folder.iterdir()) == before | {desk.report, project.folder / ".webdir-cache"}
     assert f"nothing published. Open {desk.report}" in result.stdout
 
 

@@ -48,19 +48,6 @@ def test_scrapy_commands_have_create_crawler():
     assert internals.create_crawler(command, "directory") is made
 
 
-def test_scrapy_engine_clears_running_as_soon_as_it_is_told_to_stop():
-    seen = []
-
-    async def close_spider_async(reason):
-        seen.append(internals.is_stopping(SimpleNamespace(engine=engine)))
-
-    engine = AsyncMock(running=True, close_spider_async=close_spider_async, _closewait=None)
-    engine._start_request_processing_awaitable = None
-    assert not internals.is_stopping(SimpleNamespace(engine=engine))
-    asyncio.run(ExecutionEngine.stop_async(engine))
-    assert seen == [True]
-
-
 def test_scrapy_downloader_names_a_slot_by_meta_or_host(crawler):
     assert internals.slot_name(crawler, Request("http://a.test:81/")) == "a.test"
     assert internals.slot_name(crawler, Request("http://a.test/", meta={"download_slot": "b"})) == "b"

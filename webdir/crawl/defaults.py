@@ -23,6 +23,11 @@ VALUES: dict[str, bool | float | str] = {
     "CONCURRENT_REQUESTS_PER_DOMAIN": 2,
     # Each open site has only a few requests under way. Under a common limit, those of slow hosts would fill it.
     "CONCURRENT_REQUESTS": 0,
+    # That bounds the responses in memory too, whereas one large page would fill this limit and hold up every site.
+    "RESPONSE_MAX_ACTIVE_SIZE": 0,
+    "DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS": True,
+    # The build blocks the event loop, when there is nothing else to do.
+    "EVENT_LOOP_LAG_THRESHOLD": 0.0,
     "DOWNLOAD_VERIFY_CERTIFICATES": True,
     "DOWNLOAD_TIMEOUT": 30.0,
     "DOWNLOAD_MAXSIZE": 10 * 1024 * 1024,

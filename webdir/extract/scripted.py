@@ -43,7 +43,7 @@ def handler_target(script: str) -> str | None:
 def addresses_in(script: str) -> list[str]:
     """The strings of a script that look like the address of a page, the likeliest first.
 
-    >>> addresses_in('load("nav.html"); write("<a href=\'venue\'>")')
+    >>> addresses_in("load('nav.html'); link.href = 'venue'")
     ['venue', 'nav.html']
     """
     return _WRITTEN_LINK.findall(script) + _QUOTED_PAGE.findall(script)

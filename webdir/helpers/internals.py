@@ -6,6 +6,7 @@ Scrapy is not imported at the top, since commands that do not crawl load this mo
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from parsel.selector import create_root_node
@@ -29,11 +30,6 @@ def parse_html(html: str, parser_class: type[etree.HTMLParser]) -> etree._Elemen
 def create_crawler(command: BaseRunSpiderCommand, spider_name: str) -> Crawler:
     """The crawler that Scrapy's own `crawl` command would run."""
     return command._create_crawler(spider_name)
-
-
-def is_stopping(crawler: Crawler) -> bool:
-    """Whether a crawl that has started was told to stop, as by Ctrl-C."""
-    return not crawler.engine.running
 
 
 def is_closing(crawler: Crawler) -> bool:
@@ -122,14 +118,20 @@ def screen_headers(
         def lineLengthExceeded(self, line: bytes) -> None:  # noqa: N802
             raise too_long()
 
-    class Protocol(http11._LenientHTTP11ClientProtocol):
-        def request(self, request: Any) -> Any:
-            response = super().request(request)
-            self._parser.__class__ = Parser  # as Scrapy does: Twisted has no hook
-            return response
+    class Factory(handler._pool._factory):  # type: ignore[name-defined,misc]
+        def buildProtocol(self, addr: Any) -> Any:  # noqa: N802
+            protocol = super().buildProtocol(addr)
+            protocol.__class__ = screening(type(protocol))
+            return protocol
 
-    class Factory(http11._LenientHTTP11ClientFactory):
-        def buildProtocol(self, addr: Any) -> Protocol:  # noqa: N802
-            return Protocol(self._quiescentCallback)  # type: ignore[no-untyped-call]
+    @cache
+    def screening(protocol_class: type) -> type:
+        class Protocol(protocol_class):  # type: ignore[misc]
+            def request(self, request: Any) -> Any:
+                response = super().request(request)
+                self._parser.__class__ = Parser  # as Scrapy does: Twisted has no hook
+                return response
+
+        return Protocol
 
     handler._pool._factory = Factory

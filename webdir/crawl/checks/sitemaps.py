@@ -6,8 +6,7 @@ from gzip import GzipFile
 from io import BytesIO
 from typing import NamedTuple
 
-from lxml.etree import XMLSyntaxError
-from scrapy.utils.sitemap import Sitemap
+from lxml import etree
 
 from webdir import urls
 from webdir.crawl.checks import Check, Probe
@@ -96,9 +95,24 @@ def _parse(body: bytes) -> tuple[bool, list[str] | None]:
     if body.startswith(b"http"):  # the protocol's plain form, with a URL on each line
         return False, body.decode(errors="replace").splitlines()
     try:
-        sitemap = Sitemap(body)
-        if sitemap.type not in ("urlset", "sitemapindex"):
-            return False, None
-        return sitemap.type == "sitemapindex", [entry["loc"] for entry in sitemap]
-    except (XMLSyntaxError, StopIteration):
+        return _parse_xml(body)
+    except (etree.XMLSyntaxError, StopIteration):
         return False, None
+
+
+def _parse_xml(body: bytes) -> tuple[bool, list[str] | None]:
+    events = etree.iterparse(BytesIO(body), ("start", "end"), recover=True, resolve_entities=False)
+    _, root = next(events)
+    if _name(root) not in ("urlset", "sitemapindex"):
+        return False, None
+    addresses = []
+    for event, element in events:
+        if event == "end" and _name(element) in ("url", "sitemap"):
+            addresses += [child.text for child in element if _name(child) == "loc" and child.text]
+            element.clear()  # a file may have 50,000 of them
+    return _name(root) == "sitemapindex", addresses
+
+
+def _name(element: etree._Element) -> str:
+    """Without its namespace, which sites get wrong. A comment has none."""
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""

@@ -40,7 +40,7 @@ class Progress:
         job = self._job
         done = len(job.finished_runs)
         line = f"Crawling: {counted(job.pages, 'page')}; sites: {done:,} done, {job.sites_begun - done} under way"
-        if job.sites_begun and not end and internals.is_stopping(self._crawler):
+        if job.sites_begun and not end and internals.is_closing(self._crawler):
             line = "Stopping when the requests under way have ended. Ctrl-C again stops now."
         print(_CLEAR_LINE + line, end=end, file=sys.stderr, flush=True)
 

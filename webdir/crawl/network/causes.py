@@ -49,6 +49,7 @@ _BY_TYPE: dict[type[BaseException], str] = {
 _BY_TEXT = {
     re.compile("certificate verify failed|VerificationError"): Fault.CERTIFICATE.worded("could not be verified"),
     re.compile("exceeded DOWNLOAD_MAXSIZE"): TOO_LARGE,
+    re.compile("^Could not decompress "): _DAMAGED,
     re.compile("conflicting Content-Length"): "its answer has two different Content-Length headers",
     re.compile(r"\.(ParseError|BadResponseVersion)\b"): "its answer is not HTTP",
     re.compile("wrong version number|packet length too long|record layer failure"): (

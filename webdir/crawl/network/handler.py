@@ -1,5 +1,6 @@
 """The download handler for http and https: Scrapy's own, made to accept what browsers accept and to share servers."""
 
+import math
 import re
 import sys
 import zlib
@@ -98,7 +99,7 @@ class HttpHandler:
         request.meta["download_fail_on_dataloss"] = False  # judged below, when the body is there to look at
         request.meta[_ANNOUNCED] = None
         try:
-            response = await self._handler_for(request).download_request(request)
+            response = await self._in_time(request)
         except Exception as error:
             if fault := await self._own_fault(request, error):
                 self._crawler.stats.inc_value("webdir/connections/own_faults")
@@ -114,6 +115,14 @@ class HttpHandler:
             raise ExplainedError(causes.proxy_refusal(407))
         if "dataloss" in response.flags and self._fails_on_data_loss and not is_whole(response):
             raise ExplainedError(_cut_short(response))
+        return response
+
+    async def _in_time(self, request: Request) -> Response:
+        """Since it is told to bear a short body, Scrapy hands over whatever had come when the time ran out."""
+        deadline = monotonic() + request.meta.get("download_timeout", math.inf)
+        response = await self._handler_for(request).download_request(request)
+        if monotonic() >= deadline and {"dataloss", "partial"}.intersection(response.flags):
+            raise exceptions.DownloadTimeoutError
         return response
 
     def _handler_for(self, request: Request) -> HTTP11DownloadHandler:
