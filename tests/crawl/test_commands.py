@@ -26,7 +26,7 @@ from tests.support.system import wait_for
         ("{url}", ["-a", "max-pages=3"], "give -s WEBDIR_MAX_PAGES=..."),
         ("{url}", ["-a", "WEBDIR_METHOD=anchor"], "give -s WEBDIR_METHOD=..."),
         ("{url}", ["-L", "info"], "LOG_LEVEL must be DEBUG, INFO,"),
-        ("", ["-s", "FORCE_CRAWLER_PROCESS=1"], "name the sites to crawl"),
+        ("", ["-s", "TWISTED_REACTOR=twisted.internet.selectreactor.SelectReactor"], "name the sites to crawl"),
     ],
 )
 def test_bad_input_is_refused_before_anything_is_fetched_or_overwritten(serve, project, sites, arguments, message):

@@ -38,9 +38,10 @@ def routes(topics):
 
 
 def timeless(files):
-    """The ids and times of changes are those of the crawl that found them, and so differ between two crawls."""
+    """The ids and times of changes are those of the crawl that found them, and a feed is in the order of the times."""
     of_the_crawl = rb"<(id|updated|published)>.*?</\1>|[0-9a-f]{12,32}"
-    return {name: re.sub(of_the_crawl, b"", data) if "changes" in name else data for name, data in files.items()}
+    files = {name: re.sub(of_the_crawl, b"", data) if "changes" in name else data for name, data in files.items()}
+    return {name: sorted(re.split(b"</?entry>", data)) if "changes" in name else data for name, data in files.items()}
 
 
 class Months:

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from time import monotonic
 from types import SimpleNamespace
-from unittest.mock import AsyncMock, Mock
+from unittest.mock import AsyncMock, MagicMock, Mock
 
 import pytest
 from lxml import etree
@@ -83,6 +83,7 @@ def test_scrapy_engine_marks_its_slot_when_the_spider_closes(monkeypatch):
 def test_scrapy_slot_queues_each_request_with_its_deferred(crawler, monkeypatch):
     downloader, outcomes = crawler.engine.downloader, []
     downloader.signals, downloader.crawler, downloader._process_queue = Mock(), Mock(), Mock()
+    downloader._accepting_requests, downloader.middleware = True, MagicMock()
     monkeypatch.setattr("scrapy.core.downloader.maybe_deferred_to_future", lambda deferred: deferred)
     Deferred.fromCoroutine(downloader._enqueue_request(Request("http://a.test/"))).addBoth(outcomes.append)
     internals.drop_queued_requests(crawler, error := ValueError())

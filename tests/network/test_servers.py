@@ -23,6 +23,12 @@ def raw(head, body=PAGE):
     return answer
 
 
+def stalled(request):
+    """Only the end of the connection would tell where this page ends."""
+    raw(OK.strip(), PAGE[:100])(request)
+    time.sleep(5)
+
+
 OK = "HTTP/1.1 200 OK\nContent-Type: text/html\n"
 ACCEPTED = {
     "long-header": raw(f"{OK}Content-Security-Policy: {POLICY}"),
@@ -40,6 +46,7 @@ REFUSED = {
     "two-lengths": (raw(f"{OK}Content-Length: 5\nContent-Length: 6"), "two different Content-Length"),
     "not-gzip": (raw(f"{OK}Content-Encoding: gzip"), "COMPRESSION_ENABLED=0"),
     "kept-open": (Reply(PAGE, headers={"Content-Length": "9999"}), "the 9,999 bytes of its Content-Length"),
+    "stalled": (stalled, "timed out"),
     "not-http": (raw("SSH-2.0-OpenSSH_9"), "not HTTP"),
 }
 

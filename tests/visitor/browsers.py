@@ -39,15 +39,15 @@ class Browser:
         """The name of the field or the text of the link that has the focus."""
         return self.run("return document.activeElement.name || document.activeElement.textContent")
 
-    def hold_back(self, file):
-        """Keep the page from loading a file until `release` is called."""
+    def hold_back(self, pattern):
+        """Keep the page from loading the files that match until `release` is called."""
         script = """
             const append = document.head.append.bind(document.head);
             window.held = [];
             window.release = () => { document.head.append = append; append(...window.held) };
-            document.head.append = (script) => script.src.endsWith(given) ? window.held.push(script) : append(script);
+            document.head.append = (script) => script.src.match(given) ? window.held.push(script) : append(script);
         """
-        self.run(script, file)
+        self.run(script, pattern)
 
     def release(self):
         self.run("window.release()")

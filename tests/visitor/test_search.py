@@ -151,7 +151,7 @@ def test_escape_also_clears_the_filters(tab, site):
 
 def test_enter_while_the_index_loads(tab, site):
     tab.open((site / "index.html").as_uri())
-    tab.hold_back("search/1.js")
+    tab.hold_back(r"search/[1-9][.]js")
     tab.search("dates")
     tab.expect(".tally", ["1 result · Still looking…"])
     tab.press("Enter")
@@ -163,12 +163,14 @@ def test_enter_while_the_index_loads(tab, site):
 
 def test_a_failed_index_is_tried_again(tab, tmp_path):
     tab.open(published(tmp_path, small()))
-    for name in ("search/0.js", "search/1.js"):
-        (tmp_path / name).rename(tmp_path / f"{name}.away")
+    contents, *parts = sorted(tmp_path.glob("search/[0-9].js"))
+    for file in (contents, *parts):
+        file.rename(file.with_suffix(".away"))
     tab.search("wall")
-    for name in ("search/0.js", "search/1.js"):
+    for files in ([contents], parts):
         tab.expect(".tally, .found button", ["The index could not be loaded.", "Try again"])
-        (tmp_path / f"{name}.away").rename(tmp_path / name)
+        for file in files:
+            file.with_suffix(".away").rename(file)
         tab.click(".found button")
     tab.expect(".tally, .title, .found button", ["1 result", "Wall chart"])
 

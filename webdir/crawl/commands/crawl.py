@@ -37,8 +37,9 @@ class Command(crawl.Command):
         tune_process()
         crawler = internals.create_crawler(self, args[0])
         # The error is printed below, so it is logged only where the log goes elsewhere.
-        close.logger.disabled = not crawler.settings["LOG_FILE"]
-        logs.logger.disabled = True
+        # Filters are used since Scrapy enables every logger again when it sets the crawl up.
+        close.logger.addFilter(lambda record: bool(crawler.settings["LOG_FILE"]))
+        logs.logger.addFilter(lambda record: False)
         errors: list[BaseException | None] = []
         crawling = process.crawl(crawler, **opts.spargs)
         if isinstance(crawling, Deferred):

@@ -33,7 +33,7 @@ class CloseHook:
         hook = cls(crawler)
         crawler.signals.connect(hook._closed, signals.spider_closed)
         if crawler.settings.getdict("FEEDS"):
-            hook._feed_errors.install()
+            crawler.signals.connect(hook._feed_errors.install, signals.spider_opened)
             crawler.signals.connect(hook._feed_errors.remove, signals.engine_stopped)
         return hook
 
