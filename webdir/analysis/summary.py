@@ -119,9 +119,8 @@ class SiteSummary:
 
     def for_reading(self) -> Self:
         """Without what only the methods and the editor's rules need, since another process is to get it."""
-        return replace(
-            self, links=(), fingerprints=SiteFingerprints.of(set(), set(), set()), sections=None, anchors=None
-        )
+        nothing = SiteFingerprints.of(set(), set(), set())
+        return replace(self, links=(), fingerprints=nothing, menu=[], sections=None, anchors=None)
 
     def has_expired(self) -> bool:
         return bool(self.expires) and datetime.fromisoformat(self.expires) <= datetime.now(UTC)

@@ -45,10 +45,10 @@ def evident_language(text: str) -> str:
             if len(script.findall(sample)) * 20 > len(sample):
                 return code
     words = sample.lower().split()
-    found = {}
-    for code, function_words in phrases_by_language("function_words").items():
-        found[code] = [word for word in words if word in function_words]
     # Each word counts once, since "de" and "a" are frequent in many languages.
-    best = max(found, key=lambda code: len(set(found[code])))
-    is_prose = len(set(found[best])) >= MIN_FUNCTION_WORDS and len(found[best]) >= MIN_FUNCTION_SHARE * len(words)
-    return best if is_prose else ""
+    distinct = set(words)
+    found = {code: known & distinct for code, known in phrases_by_language("function_words").items()}
+    best = max(found, key=lambda code: len(found[code]))
+    if len(found[best]) < MIN_FUNCTION_WORDS:
+        return ""
+    return best if sum(word in found[best] for word in words) >= MIN_FUNCTION_SHARE * len(words) else ""

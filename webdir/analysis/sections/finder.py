@@ -20,7 +20,7 @@ from webdir.analysis.sections.section import (
 from webdir.analysis.sections.variants import find_variants, language_of, site_language
 from webdir.analysis.structure import SiteStructure
 from webdir.helpers.packing import packed
-from webdir.page import LinkKind, Page
+from webdir.page import Page
 from webdir.text.label_terms import terms
 from webdir.text.phrases import StopPhrases, bare, is_removal_notice, shipped_phrases
 
@@ -174,16 +174,8 @@ def _has_utility_label(section: Section) -> bool:
 
 def _content(node: Node) -> Content:
     """A link counts as the page's own if it is in the body and few other pages have it."""
-    kinds: list[LinkKind] = []
-    listed: dict[str, None] = {}
-    for edge in node.edges:
-        if edge.pages > 3 or edge.link.region != "body":
-            continue
-        if edge.pages <= 2 and len(kinds) < MAX_LINK_KINDS:
-            kinds.append(edge.link.kind)
-        if edge.target and edge.target.depth >= node.depth and edge.target is not node:
-            listed[edge.target.url] = None
-    return Content(node.page.headings, node.page.text, tuple(kinds), tuple(listed))
+    kinds = [edge.link.kind for edge in node.edges if edge.pages <= 2 and edge.link.region == "body"]
+    return Content(node.page.headings, node.page.text, tuple(kinds[:MAX_LINK_KINDS]))
 
 
 def _follow_menus(sections: list[Section]) -> list[Section]:

@@ -64,8 +64,6 @@ class Content:
     text: str
     link_kinds: tuple[LinkKind, ...]
     """Of the first links that the page has in its own text."""
-    listed: tuple[str, ...]
-    """The URLs of the pages, no nearer the start than this one, that its own text links to."""
 
 
 @dataclass(slots=True, eq=False)
