@@ -194,9 +194,7 @@ def test_a_page_that_only_shares_a_word_is_only_offered_to_the_editor(tmp_path):
     assert [entry.site for entry in visa.candidates] == ["a.test"]
 
 
-def test_sites_outside_the_sample_are_filed_under_its_topics_and_the_purposes_that_it_lacks(
-    tmp_path, monkeypatch
-):
+def test_sites_outside_the_sample_are_filed_under_its_topics_and_the_purposes_that_it_lacks(tmp_path, monkeypatch):
     monkeypatch.setattr(comparison, "SAMPLE", 3)
     sampled = sorted("abcdef", key=lambda letter: crc32(f"{letter}.test".encode()))[:3]
     sites = [flat(*CONFERENCE, "Kite Flying", *([] if letter in sampled else ["Visa"])) for letter in "abcdef"]

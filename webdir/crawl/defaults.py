@@ -25,6 +25,7 @@ VALUES: dict[str, bool | float | str] = {
     "CONCURRENT_REQUESTS": 0,
     # That bounds the responses in memory too, whereas one large page would fill this limit and hold up every site.
     "RESPONSE_MAX_ACTIVE_SIZE": 0,
+    # What later versions of Scrapy will do anyway. Without it, 2.20 warns of that.
     "DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS": True,
     # The build blocks the event loop, when there is nothing else to do.
     "EVENT_LOOP_LAG_THRESHOLD": 0.0,

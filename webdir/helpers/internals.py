@@ -121,7 +121,7 @@ def screen_headers(
     class Factory(handler._pool._factory):  # type: ignore[name-defined,misc]
         def buildProtocol(self, addr: Any) -> Any:  # noqa: N802
             protocol = super().buildProtocol(addr)
-            protocol.__class__ = screening(type(protocol))
+            protocol.__class__ = screening(protocol.__class__)
             return protocol
 
     @cache

@@ -74,7 +74,8 @@ class Comparison:
 
     def _profile(self, site: SiteSections, counts: list[sparse.csr_array]) -> Profile:
         meanings = self._meanings.of_sections(site.sections) if self._meanings else (len(site.sections), 0)
-        vectors = Vectors(*map(weighted, counts, self._rarities), sparse.csr_array(meanings, dtype=np.float32))
+        labels, addresses, texts = map(weighted, counts, self._rarities)
+        vectors = Vectors(labels, addresses, texts, sparse.csr_array(meanings, dtype=np.float32))
         return Profile(site, [self.reader.read(section, site) for section in site.sections], vectors)
 
     def said(self, profile: Profile) -> Grids:
@@ -90,7 +91,7 @@ class Comparison:
         if self._meant:
             # A label that a phrase names plainly needs no guess at its meaning. And where the phrases name most of a
             # menu, they know the site's language, so the other labels probably mean none of them.
-            is_unnamed = (said["named"] < PLAINLY_NAMED).all(axis=1, keepdims=True)
+            is_unnamed = said["named"].max(axis=1, keepdims=True, initial=0) < PLAINLY_NAMED
             in_menu = np.array([section.prominence >= MIN_PROMINENCE for section in profile.site.sections])
             trust = np.float32(1 + is_unnamed[in_menu].sum() / max(in_menu.sum(), 1)) / 2
             meant = _nearest(vectors.meanings.toarray() @ self._meant[0].T, self._meant[1])

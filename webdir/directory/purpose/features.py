@@ -77,7 +77,8 @@ def candidates(comparison: Comparison, proposals: Proposals, profile: Profile) -
     grids |= _likeness(proposals, profile, proposals.sizes[topics], grids["prominence"], as_rival)
     grids |= _rivals(grids, as_rival)
 
-    signs = np.maximum.reduce([grids["fit"], grids["worded_like"], np.maximum(grids["cues"], grids["names_part"]) / 4])
+    weak_signs = np.maximum(grids["cues"], grids["names_part"]) / 4
+    signs = np.maximum(np.maximum(grids["fit"], grids["worded_like"]), weak_signs)
     rows, columns = np.nonzero((signs >= WORTH_SCORING) & ((proposals.sizes[topics] > 0) | (grids["claim"] >= HINTED)))
     picked = [np.broadcast_to(grids[name], signs.shape)[rows, columns] for name in Features._fields]
     return rows, topics[columns], Features(*picked)
