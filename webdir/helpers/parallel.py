@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import shutil
 import signal
 import threading
 import time
@@ -9,6 +10,8 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
 from multiprocessing import current_process
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from webdir.errors import WebdirError
@@ -31,11 +34,20 @@ def in_parallel(job: Callable[[Task], Result], tasks: Sequence[Task], processes:
         yield from map(job, tasks)
         return
 
+    # The job goes through a file, since a pool keeps a copy of its arguments in every process.
+    with TemporaryDirectory(prefix="webdir-") as folder:
+        job_file = Path(folder, "job")
+        with job_file.open("wb") as file:
+            pickle.dump(job, file)
+        yield from _in_pool(job_file, tasks, processes)
+
+
+def _in_pool(job_file: Path, tasks: Sequence[object], processes: int) -> Iterator[Any]:
     # The standard library's pool would run the user's main script again in each process, or fork Scrapy's threads.
     from loky import ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(processes, initializer=_begin, initargs=(pickle.dumps(job), os.getpid()))
-    waiting: deque[Future[Result]] = deque()
+    pool = ProcessPoolExecutor(processes, initializer=_begin, initargs=(job_file, os.getpid()))
+    waiting: deque[Future[Any]] = deque()
     try:
         for task in tasks:
             waiting.append(pool.submit(_do, task))
@@ -62,20 +74,22 @@ def processes_for(work: int, per_process: int, asked: int) -> int:
     return min(int(cpu_count()), work // per_process)
 
 
-def _begin(pickled_job: bytes, parent: int) -> None:
+def _begin(job_file: Path, parent: int) -> None:
     global _job
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the parent ends the others
-    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    threading.Thread(target=_end_with, args=(parent, job_file), daemon=True).start()
     tune_process()
-    _job = pickle.loads(pickled_job)
+    with job_file.open("rb") as file:
+        _job = pickle.load(file)
 
 
-def _end_with(parent: int) -> None:
+def _end_with(parent: int, job_file: Path) -> None:
     """A parent that is killed cannot end its processes, and they would wait for tasks for ever."""
     import psutil
 
     while psutil.pid_exists(parent):
         time.sleep(1)
+    shutil.rmtree(job_file.parent, ignore_errors=True)
     os._exit(1)
 
 
