@@ -123,7 +123,7 @@ def _with_gaps(site: SiteSections, group: str, chance: random.Random) -> SiteSec
     """
     lacking = [chance.random() < 0.3 for _ in key_topics(group)]
     accepted = {section: verdicts(group, section.url)[1] for section in site.sections if section.labels}
-    unrelated = [section for section in accepted if section.content and not accepted[section].any()]
+    unrelated = [section for section in accepted if section.is_crawled and not accepted[section].any()]
     kept = []
     for section in sorted(accepted, key=lambda section: -section.prominence)[: chance.choice([6, 12, 30])]:
         if not accepted[section][lacking].any():
@@ -132,7 +132,7 @@ def _with_gaps(site: SiteSections, group: str, chance: random.Random) -> SiteSec
             other = chance.choice(unrelated)
             text = " ".join(one.labels[0].text for one in (section, other, chance.choice(unrelated)))
             labels = [label._replace(text=text) for label in section.labels[:2]]
-            kept.append(replace(section, url=other.url, title=DECOY, labels=labels, content=other.content))
+            kept.append(replace(section, url=other.url, title=DECOY, labels=labels, is_crawled=True))
     return replace(site, sections=kept or site.sections)
 
 
@@ -142,8 +142,8 @@ def examples_of(case: Case) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     proposals = Proposals(comparison)
     sections = [section for site in case.sites for section in site.sections]
     row_of = {section: row for row, section in enumerate(sections)}
-    is_page = np.array([section.content is not None for section in sections])
-    is_main, is_accepted = np.stack([verdicts(case.group, one.url) & bool(one.content) for one in sections], axis=1)
+    is_page = np.array([section.is_crawled for section in sections])
+    is_main, is_accepted = np.stack([verdicts(case.group, one.url) & one.is_crawled for one in sections], axis=1)
     exemplars = np.array([row_of[section] for section in proposals.exemplars], int)
     members = [exemplars[(proposals.topics == topic) & is_page[exemplars]] for topic in range(len(proposals.held))]
     sites_with = sum(is_main[[row_of[section] for section in site.sections]].any(axis=0) for site in case.sites)

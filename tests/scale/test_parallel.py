@@ -31,6 +31,12 @@ def test_a_process_that_dies_is_one_line_with_the_remedy():
         list(in_parallel(os._exit, [1, 1], 2))
 
 
+def test_a_temporary_folder_that_cannot_be_written_is_one_line_with_the_remedy(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "absent"))
+    with pytest.raises(WebdirError, match=r"cannot write a temporary file .* TMPDIR"):
+        list(in_parallel(abs, [1, 2], 2))
+
+
 def test_small_work_starts_no_process_unless_the_user_asks(monkeypatch):
     monkeypatch.setattr("loky.cpu_count", lambda: 8)
     chosen = [processes_for(pages, 5000, asked=0) for pages in (2000, 10_000, 1_000_000)]
@@ -38,7 +44,8 @@ def test_small_work_starts_no_process_unless_the_user_asks(monkeypatch):
     assert processes_for(2000, 5000, asked=3) == 3
 
 
-def test_a_script_is_not_run_again_and_its_processes_end_when_it_is_killed(tmp_path):
+def test_a_script_is_not_run_again_and_its_processes_end_when_it_is_killed(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
     script = tmp_path / "script.py"
     script.write_text(
         "import time\n"
@@ -56,6 +63,7 @@ def test_a_script_is_not_run_again_and_its_processes_end_when_it_is_killed(tmp_p
     while any(map(is_alive, children)):
         assert time.monotonic() < deadline
         time.sleep(0.1)
+    assert list(tmp_path.iterdir()) == [script]
 
 
 def is_alive(process):

@@ -9,6 +9,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
+from contextlib import ExitStack
 from multiprocessing import current_process
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -34,11 +35,17 @@ def in_parallel(job: Callable[[Task], Result], tasks: Sequence[Task], processes:
         yield from map(job, tasks)
         return
 
-    # The job goes through a file, since a pool keeps a copy of its arguments in every process.
-    with TemporaryDirectory(prefix="webdir-") as folder:
-        job_file = Path(folder, "job")
-        with job_file.open("wb") as file:
-            pickle.dump(job, file)
+    with ExitStack() as stack:
+        # The job goes through a file, since a pool keeps a copy of its arguments in every process.
+        try:
+            job_file = Path(stack.enter_context(TemporaryDirectory(prefix="webdir-")), "job")
+            with job_file.open("wb") as file:
+                pickle.dump(job, file)
+        except OSError as error:
+            raise WebdirError(
+                f"cannot write a temporary file ({error.strerror or error}): "
+                "name another folder in TMPDIR, or set WEBDIR_PROCESSES to 1"
+            ) from error
         yield from _in_pool(job_file, tasks, processes)
 
 

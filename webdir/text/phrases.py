@@ -15,7 +15,7 @@ NOTICE_OPENING = 200
 _NOT_A_WORD = re.compile(r"[\W_]+")
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 15)
 def bare(text: str) -> str:
     """The letters and digits of a text, so that "Read more »" and "READ MORE…" compare equal."""
     return _NOT_A_WORD.sub("", unicodedata.normalize("NFKC", text).casefold())

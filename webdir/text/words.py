@@ -41,7 +41,7 @@ def tidy(text: str) -> str:
     return _SPACED_JAPANESE.sub(lambda spaced: spaced[0].replace(" ", ""), text)
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 15)
 def morphemes(text: str) -> tuple[Morpheme, ...]:
     """The words of a text in any mix of scripts.
 

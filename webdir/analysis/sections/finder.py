@@ -43,7 +43,7 @@ def find_sections(site: SiteStructure, stop: StopPhrases) -> SiteSections:
     sections = [*pages.values(), *finder.links()[:MAX_SECTIONS]]
     sections += _follow_menus(sections)
     own_words = terms(" ".join([site.titles.site_name(), *words_in(site.graph.id)]), finder.language).words
-    return SiteSections(site.graph.id, finder.language, frozenset(own_words), sections)
+    return SiteSections(site.graph.id, finder.language, frozenset(own_words), sections, packed(map(_content, pages)))
 
 
 class _SectionFinder:
@@ -90,7 +90,7 @@ class _SectionFinder:
             position=position,
             clicks=self._navigation.clicks(node),
             above=self._navigation.above(menu_links[0]) if menu_links else (),
-            content=_content(node),
+            is_crawled=True,
         )
 
     def _is_utility_page(self, page: Page) -> bool:
@@ -175,7 +175,7 @@ def _has_utility_label(section: Section) -> bool:
 def _content(node: Node) -> Content:
     """A link counts as the page's own if it is in the body and few other pages have it."""
     kinds = [edge.link.kind for edge in node.edges if edge.pages <= 2 and edge.link.region == "body"]
-    return Content(node.page.headings, node.page.text, tuple(kinds[:MAX_LINK_KINDS]))
+    return Content(node.url, node.page.headings, node.page.text, tuple(kinds[:MAX_LINK_KINDS]))
 
 
 def _follow_menus(sections: list[Section]) -> list[Section]:

@@ -60,6 +60,7 @@ class Position(Enum):
 class Content:
     """What a method may read of a section's page."""
 
+    url: str
     headings: list[str]
     text: str
     link_kinds: tuple[LinkKind, ...]
@@ -86,8 +87,8 @@ class Section:
     """The labels above it in its menu."""
     is_item: bool = False
     """It is one of a run of like pages, and is folded beneath their index."""
-    content: Content | None = field(default=None, repr=False)
-    """None for anything but a crawled page."""
+    is_crawled: bool = False
+    """It is a page whose content is known."""
     parent: "Section | None" = field(default=None, repr=False)
     folded: Sequence[Folded] = field(default=(), repr=False)
 
@@ -102,3 +103,10 @@ class SiteSections:
     own_words: frozenset[str]
     """The words of the site's name, which it may add to any label."""
     sections: list[Section]
+    packed_contents: Sequence[Content] = ()
+    """Unpacked, they would be more than half of a summary."""
+
+    def contents(self) -> list[Content | None]:
+        """One for each section."""
+        by_url = {content.url: content for content in self.packed_contents}
+        return [by_url[section.url] if section.is_crawled else None for section in self.sections]

@@ -74,7 +74,7 @@ def _folders(tree: Tree, sites: Sequence[SiteSections]) -> list[Folder]:
     filed = {placement.section.url for topic in weights for placement in topic.chosen()}
     positions: dict[Section, float] = {}
     for site in sites:
-        in_menu = [section for section in site.sections if section.position is Position.MENU and section.content]
+        in_menu = [section for section in site.sections if section.position is Position.MENU and section.is_crawled]
         positions |= {section: index / len(in_menu) for index, section in enumerate(in_menu)}
 
     def position(topic: Topic) -> float:

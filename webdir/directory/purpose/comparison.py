@@ -76,7 +76,7 @@ class Comparison:
         meanings = self._meanings.of_sections(site.sections) if self._meanings else (len(site.sections), 0)
         labels, addresses, texts = map(weighted, counts, self._rarities)
         vectors = Vectors(labels, addresses, texts, sparse.csr_array(meanings, dtype=np.float32))
-        return Profile(site, [self.reader.read(section, site) for section in site.sections], vectors)
+        return Profile(site, self.reader.read(site), vectors)
 
     def said(self, profile: Profile) -> Grids:
         """What the vocabulary says of the site's sections, with a column for each purpose."""

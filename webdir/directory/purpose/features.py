@@ -73,7 +73,7 @@ def candidates(comparison: Comparison, proposals: Proposals, profile: Profile) -
     grids["is_discovered"] = np.array(topics >= len(comparison.purposes), np.float32)
     grids["familiarity"] = np.array(max(comparison.reader.kinds.usual.values(), default=0))
     # A link to elsewhere is no rival to a page of the site's own.
-    as_rival = grids["prominence"] * np.array([[section.content is not None] for section in sections])
+    as_rival = grids["prominence"] * np.array([[section.is_crawled] for section in sections])
     grids |= _likeness(proposals, profile, proposals.sizes[topics], grids["prominence"], as_rival)
     grids |= _rivals(grids, as_rival)
 

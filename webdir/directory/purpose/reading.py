@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import ahocorasick
 
-from webdir.analysis.sections.section import Label, LabelSource, Section, SiteSections
+from webdir.analysis.sections.section import Content, Label, LabelSource, Section, SiteSections
 from webdir.directory.evidence import Evidence, Reason
 from webdir.directory.purpose.kinds import site_kinds
 from webdir.directory.purpose.phrasebook import Match, Phrasebook, has_japanese, phrasebook_for, strongest
@@ -75,8 +75,11 @@ class Reader:
     def can_match(self, phrase: str) -> bool:
         return self._with_japanese or not has_japanese(phrase)
 
-    def read(self, section: Section, site: SiteSections) -> dict[str, Reading]:
-        """By the purpose's key."""
+    def read(self, site: SiteSections) -> list[dict[str, Reading]]:
+        """For each section, by the purpose's key."""
+        return [self._read(*pair, site) for pair in zip(site.sections, site.contents(), strict=True)]
+
+    def _read(self, section: Section, content: Content | None, site: SiteSections) -> dict[str, Reading]:
         readings: dict[str, Reading] = defaultdict(Reading)
         phrasebook = self._phrasebooks[site.language]
         own_kinds = phrasebook.for_kinds(self.kinds.own[site.id])
@@ -90,7 +93,7 @@ class Reader:
         for key, reading in list(readings.items()):
             for broader in self._broader(key) if reading.matches else ():
                 readings[broader].narrower = max(readings[broader].narrower, reading.strength)
-        for key, cues in self._cues_in(section).items():
+        for key, cues in self._cues_in(content).items():
             if len(cues) > 1 or key in readings:
                 readings[key].cues = cues
         return {key: reading for key, reading in readings.items() if key in self.purposes}
@@ -104,10 +107,10 @@ class Reader:
         known = [match for match in matches + longer if match.phrase.purpose in self.purposes]
         return strongest(known, self.kinds.own[site.id]) if known else {}
 
-    def _cues_in(self, section: Section) -> dict[str, tuple[str, ...]]:
+    def _cues_in(self, content: Content | None) -> dict[str, tuple[str, ...]]:
         found: dict[str, tuple[str, ...]] = defaultdict(tuple)
-        if section.content and len(self._cues):
-            text = tidy(" ".join([*section.content.headings, section.content.text])).casefold()
+        if content and len(self._cues):
+            text = tidy(" ".join([*content.headings, content.text])).casefold()
             for key, cue in dict.fromkeys(pair for _, pairs in self._cues.iter(text) for pair in pairs):
                 found[key] += (cue,)
         return found

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from webdir.analysis.sections.section import Label, LabelSource, Section, SiteSections
+from webdir.analysis.sections.section import Content, Label, LabelSource, SiteSections
 from webdir.text.label_terms import sources, terms
 from webdir.text.words import JAPANESE
 
@@ -56,7 +56,7 @@ def term_counts(site: SiteSections) -> list[sparse.csr_array]:
         foreign = [one for one in section.labels if one.source in (LabelSource.URL, LabelSource.TRANSLATED_TITLE)]
         labels.append(spelling(section.labels, site.language, site.own_words))
         addresses.append(spelling(foreign, "en", site.own_words))
-    return [counted(labels), counted(addresses), counted(map(_text, site.sections)).sqrt()]
+    return [counted(labels), counted(addresses), counted(map(_text, site.contents())).sqrt()]
 
 
 def spelling(labels: Iterable[Label], language: str, own_words: frozenset[str] = frozenset()) -> Bag:
@@ -75,8 +75,8 @@ def _grams(word: str) -> list[str]:
     return [padded, *(_JAPANESE_PAIR.findall(word) or (padded[start : start + 4] for start in range(len(word) - 1)))]
 
 
-def _text(section: Section) -> Iterator[tuple[list[str], float]]:
-    if content := section.content:
+def _text(content: Content | None) -> Iterator[tuple[list[str], float]]:
+    if content:
         yield from wording(" ".join([*content.headings[:8], content.text[:BODY_LENGTH]]))
         # A list of documents is like another list of documents, whatever their titles.
         yield [f"<{kind}>" for kind in content.link_kinds], 1
