@@ -100,12 +100,9 @@ def handler():
     return handler
 
 
-def test_scrapy_tls_factory_makes_a_context_and_has_a_switch_for_the_check(handler):
+def test_scrapy_tls_factory_makes_a_context_with_the_ciphers_of_the_settings(handler):
     context = internals.new_tls_context(handler)
     assert [name for name in SSL.Connection(context).get_cipher_list() if not name.startswith("TLS_")] == ["AES256-SHA"]
-    checking = type(handler._contextFactory.creatorForNetloc(b"a.test", 443))
-    internals.skip_certificate_check(handler)
-    assert type(handler._contextFactory.creatorForNetloc(b"a.test", 443)) is not checking
 
 
 def test_twisted_pool_has_a_timer_for_each_idle_connection(handler):

@@ -79,12 +79,6 @@ def set_tls_policy(handler: HTTP11DownloadHandler, policy: Any) -> None:
     handler._contextFactory = policy
 
 
-def skip_certificate_check(handler: HTTP11DownloadHandler) -> None:
-    """As DOWNLOAD_VERIFY_CERTIFICATES=0 does, but for this handler alone."""
-    factory: Any = handler._contextFactory
-    factory._verify_certificates = False
-
-
 def close_idle_connections(handlers: Iterable[HTTP11DownloadHandler], keep: int) -> int:
     """Closes all but the `keep` idle connections that were used last, and returns how many it closed."""
     # A pool has a timer for each idle connection, which closes it after four minutes.

@@ -10,9 +10,11 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import FeedExporter
 
+from webdir.crawl.defaults import OWN_PROCESS
 from webdir.crawl.job import Job, required_job
 from webdir.errors import WebdirError
 from webdir.helpers.messages import counted, show
+from webdir.helpers.process import never_collect_old_objects
 from webdir.options import Options
 from webdir.store.records import StoredRun
 
@@ -104,6 +106,8 @@ def publish(crawler: Crawler, options: Options, runs: Sequence[StoredRun]) -> No
 
     if not any(run.is_good for run in runs):
         raise WebdirError(f"no site could be crawled ({_causes(runs)})")
+    if crawler.settings.getbool(OWN_PROCESS):
+        never_collect_old_objects()
     _succeed(crawler, summary(build_directory([options.store], options), options))
 
 

@@ -34,6 +34,17 @@ _NO_CHECK = "set verify = false for the site"
 
 
 @implementer(IPolicyForHTTPS)
+class TrustingPolicy:
+    """Takes any certificate. Scrapy's own way to do so sets TLS up anew for every request."""
+
+    def __init__(self, context: SSL.Context) -> None:
+        self._context = context
+
+    def creatorForNetloc(self, hostname: bytes | str, port: int) -> "_Connection":  # noqa: N802
+        return _Connection(self._context, hostname)
+
+
+@implementer(IPolicyForHTTPS)
 class CheckingPolicy:
     """Checks a certificate against the system's roots, certifi's, and those of `ca_file`."""
 
@@ -45,7 +56,7 @@ class CheckingPolicy:
         if not self._has_roots:  # not before it is needed, since it takes a while
             self._load_roots()
             self._has_roots = True
-        return _CheckedConnection(self._context, hostname.decode("ascii") if isinstance(hostname, bytes) else hostname)
+        return _CheckedConnection(self._context, hostname)
 
     def _load_roots(self) -> None:
         # OpenSSL's own paths, which SSL_CERT_FILE and SSL_CERT_DIR replace, are empty on Windows and most Macs.
@@ -66,14 +77,21 @@ def _windows_roots() -> list[bytes]:
 
 
 @implementer(IOpenSSLClientConnectionCreator)
-class _CheckedConnection:
-    def __init__(self, context: SSL.Context, host: str) -> None:
+class _Connection:
+    def __init__(self, context: SSL.Context, hostname: bytes | str) -> None:
+        host = hostname.decode("ascii") if isinstance(hostname, bytes) else hostname
         self._context, self._host = context, host.rstrip(".")
 
     def clientConnectionForTLS(self, tlsProtocol: Any) -> SSL.Connection:  # noqa: N802, N803
         connection = SSL.Connection(self._context)
         if not _is_address(self._host):
             connection.set_tlsext_host_name(self._host.encode("ascii"))
+        return connection
+
+
+class _CheckedConnection(_Connection):
+    def clientConnectionForTLS(self, tlsProtocol: Any) -> SSL.Connection:  # noqa: N802, N803
+        connection = super().clientConnectionForTLS(tlsProtocol)
 
         def check(_: SSL.Connection, certificate: crypto.X509, code: int, depth: int, is_ok: int) -> bool:
             fault = None

@@ -18,7 +18,7 @@ from twisted.internet.error import ConnectError
 
 from webdir.crawl.network import causes
 from webdir.crawl.network.causes import ExplainedError
-from webdir.crawl.network.certificates import CheckingPolicy
+from webdir.crawl.network.certificates import CheckingPolicy, TrustingPolicy
 from webdir.crawl.network.servers import AddressBook, ServerLimit
 from webdir.crawl.requests import Trust, trust_of
 from webdir.helpers import internals
@@ -130,10 +130,9 @@ class HttpHandler:
         if trust not in self._handlers:
             handler = self._handlers[trust] = HTTP11DownloadHandler(self._crawler)
             internals.screen_headers(handler, is_usable_header, MAX_HEADER_BYTES, _header_too_long)
-            if trust.verify:
-                internals.set_tls_policy(handler, CheckingPolicy(internals.new_tls_context(handler), trust.ca_file))
-            else:
-                internals.skip_certificate_check(handler)
+            context = internals.new_tls_context(handler)
+            policy = CheckingPolicy(context, trust.ca_file) if trust.verify else TrustingPolicy(context)
+            internals.set_tls_policy(handler, policy)
         return self._handlers[trust]
 
     async def _own_fault(self, request: Request, error: Exception) -> str | None:
