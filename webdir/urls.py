@@ -115,9 +115,11 @@ def page_key(url: str) -> str:
     >>> page_key("http://www.example.org/a/index.html?utm_source=x#top")
     'example.org/a'
     """
+    path = location(url).removesuffix("/index.html").rstrip("/")
+    if "?" not in url and "#" not in url:
+        return path
     query = permalink(url).partition("#")[0].partition("?")[2]
     parameters = sorted(unquote(parameter, errors="backslashreplace") for parameter in query.split("&"))
-    path = location(url).removesuffix("/index.html").rstrip("/")
     return path + _marked("?", "&".join(parameters)) + unquote(_route(url)).rstrip("/")
 
 

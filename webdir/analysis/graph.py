@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 from dataclasses import dataclass, field
+from itertools import chain
 
 from webdir import urls
 from webdir.analysis.identity import distinct_pages
@@ -61,6 +62,11 @@ class SiteGraph:
     def node_of(self, url: str) -> Node | None:
         return self.by_key.get(urls.page_key(url))
 
+    def take_apart(self) -> None:
+        """Without its cycles it is freed at once, and the garbage collector need not go through it."""
+        for node in self.nodes:
+            node.edges, node.inbound = [], []
+
 
 def site_graph(crawl: StoredSite) -> SiteGraph:
     """Work out what only the end of a crawl can tell: which URLs are one page, and so where each link leads."""
@@ -71,7 +77,7 @@ def site_graph(crawl: StoredSite) -> SiteGraph:
         node = Node(urls.permalink(shown.url), shown, copies.keys)
         nodes.append(node)
         by_key.update(dict.fromkeys(node.keys, node))
-        links_by_node.append([link for page in copies.pages for link in page.links])
+        links_by_node.append(list(chain.from_iterable(page.links for page in copies.pages)))
     start_keys = [urls.page_key(url) for url in crawl.site.start]
     starts = dict.fromkeys(by_key[key] for key in start_keys if key in by_key)
     graph = SiteGraph(crawl, nodes, by_key, list(starts))

@@ -1,6 +1,7 @@
 """One site's own tree: the maximum spanning arborescence of its weighted links (after Yang and Liu, 2009)."""
 
 from collections import Counter, defaultdict
+from itertools import filterfalse
 
 import networkx as nx
 
@@ -43,16 +44,18 @@ def site_tree(graph: SiteGraph) -> Parents:
 
 def is_sitewide(edge: Edge, graph: SiteGraph) -> bool:
     """Whether the link is navigation, marked as such or not."""
-    return edge.link.region in ("menu", "footer") or edge.pages >= max(4, min(len(graph.nodes) * 0.25, 15))
+    if edge.link.region in ("menu", "footer"):
+        return True
+    return edge.pages >= 4 and edge.pages >= min(len(graph.nodes) * 0.25, 15)
 
 
 def _weigh_links(graph: SiteGraph, weights: dict[Node, dict[Node | None, float]]) -> None:
     sitewide = {edge for edge in graph.edges if is_sitewide(edge, graph)}
-    unused = set(sitewide)  # a menu's links count once, for the page nearest the start that has them
+    used: set[Edge] = set()  # a menu's links count once, for the page nearest the start that has them
     folders = {node: _run_of(node) for node in graph.nodes}
     for node in sorted(graph.nodes, key=lambda node: node.depth):
-        own = [edge for edge in node.edges if edge not in sitewide or edge in unused]
-        unused.difference_update(own)
+        own = list(filterfalse(used.__contains__, node.edges))
+        used |= sitewide.intersection(own)
         listed = {edge.target for edge in own if edge.target and edge not in sitewide}
         runs = Counter(folders[target] for target in listed)
         for target in dict.fromkeys(edge.target for edge in own if edge.target):

@@ -134,7 +134,7 @@ def summarise(stored: StoredSite, settings: AnalysisSettings) -> SiteSummary:
     unread = unread_links(graph)
     links = _links(graph, unread)
     expiries = [page.unavailable_after for page in stored.pages if page.unavailable_after and not page.noindex]
-    return SiteSummary(
+    summary = SiteSummary(
         site=stored.site,
         store=stored.store,
         listing=replace(list_site(structure, categories), sphere=sphere),
@@ -150,6 +150,8 @@ def summarise(stored: StoredSite, settings: AnalysisSettings) -> SiteSummary:
         run_id=stored.run.id if stored.run else None,
         expires=min(expiries, default=""),
     )
+    graph.take_apart()
+    return summary
 
 
 def _pages(structure: SiteStructure, categorized: dict[Node, PageCategories]) -> dict[Node, PageSummary]:

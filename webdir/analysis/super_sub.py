@@ -1,6 +1,7 @@
 """Super-sub pairs: the links that lead from a page to one that details it (section III-A of the directory paper)."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from webdir import urls
 from webdir.analysis.graph import Node, SiteGraph
@@ -32,27 +33,36 @@ def is_super_sub(relation: Relation, leads_folder: bool | None) -> bool | None:
 
 def super_sub_pairs(graph: SiteGraph) -> list[tuple[Node, Node]]:
     """Each (super-page, sub-page) once, in URL order."""
-    folder_of = {node: urls.folder(node.url) for node in graph.nodes if not node.page.noindex}
     folders: dict[str, list[Node]] = defaultdict(list)
-    for node, folder in folder_of.items():
-        folders[folder].append(node)
+    for node in graph.nodes:
+        if not node.page.noindex:
+            folders[urls.folder(node.url)].append(node)
+    descendants: dict[str, set[Node]] = defaultdict(set)
+    for folder, nodes in folders.items():
+        for above in _folders_above(folder):
+            descendants[above].update(nodes)
+
     pairs = []
     for folder, nodes in folders.items():
+        if len(nodes) == 1 and folder not in descendants:
+            continue
         targets = {node: {edge.target for edge in node.edges} for node in nodes}
         leader = _leader(nodes, targets)
-        # A link's relation depends on the source's folder alone, so each target is judged once for the folder.
-        subs_of_leader, subs_of_others = set(), set()
-        for target in set().union(*targets.values()):
-            if target and folder_of.get(target, "").startswith(folder):
-                relation = folder_relation(leader.url, target.url)
-                if is_super_sub(relation, leads_folder=True):
-                    subs_of_leader.add(target)
-                if is_super_sub(relation, leads_folder=False):
-                    subs_of_others.add(target)
+        by_relation: dict[Relation, set[Node]] = {"same": set(nodes), "descendant": descendants[folder]}
         for node in nodes:
-            subs = subs_of_leader if node is leader else subs_of_others
-            pairs += [(node, sub) for sub in subs.intersection(targets[node]) if sub is not node]
+            for relation, related in by_relation.items():
+                if is_super_sub(relation, leads_folder=node is leader):
+                    pairs += [(node, sub) for sub in related.intersection(targets[node]) if sub is not node]
     return sorted(pairs, key=lambda pair: (pair[0].url, pair[1].url))
+
+
+def _folders_above(folder: str) -> Iterator[str]:
+    """
+    >>> list(_folders_above("example.org/a/b/"))
+    ['example.org/a/', 'example.org/']
+    """
+    while folder := folder[: folder.rfind("/", 0, -1) + 1]:
+        yield folder
 
 
 def _leader(nodes: list[Node], targets: dict[Node, set[Node | None]]) -> Node:

@@ -18,7 +18,7 @@ FIRST_HEADINGS = 4
 MIN_ADDRESS_LETTERS = 4
 
 _SEPARATOR = re.compile(
-    rf"""(
+    rf"""(?=[\s—|｜＞：:_]) (                               # a quick test first: what any of them begins with
     \s(?:[-–—―－~•·/»>]+|:)\s | \s[-－](?=[^\W\d]) | —\s   # dashes and the like, beside spaces
     | [|｜＞：] | :: | :\s
     | (?<=[{JAPANESE}]): | :(?=[{JAPANESE}])                # Japanese has no space after a colon
@@ -40,6 +40,7 @@ Words = tuple[str, ...]
 class Titles:
     def __init__(self, graph: SiteGraph, stop: StopPhrases) -> None:
         self._graph, self._stop = graph, stop
+        self._told: dict[str, str] = {}
         pages = [node.page for node in graph.nodes]
         self._front = [node.page for node in graph.nodes if node.depth <= 1]
         self._address = set(re.findall("[a-z]{3,}", graph.id.lower()))
@@ -242,7 +243,9 @@ class Titles:
         return rest if rest and not last.isascii() and bare(last) in self._stop.home else name
 
     def _telling(self, text: str) -> str:
-        return "" if self._stop.drops(text) else without_anchor_mark(text).strip(_ORNAMENTS).strip()
+        if text not in self._told:
+            self._told[text] = "" if self._stop.drops(text) else without_anchor_mark(text).strip(_ORNAMENTS).strip()
+        return self._told[text]
 
 
 def shortened(text: str, limit: int) -> str:

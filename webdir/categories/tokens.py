@@ -12,7 +12,7 @@ LONGEST_COMPOUND = 3
 _NOT_ALPHANUMERIC = bytes(code for code in range(256) if not bytes([code]).isalnum())
 _SPACE_OUT_SYMBOLS = bytes.maketrans(_NOT_ALPHANUMERIC, b" " * len(_NOT_ALPHANUMERIC))
 _SPACE_OUT_NON_LETTERS = _SPACE_OUT_SYMBOLS.translate(bytes.maketrans(b"0123456789", b" " * 10))
-_CASE_CHANGE = re.compile("(?<=[a-z])(?=[A-Z])")
+_CASE_CHANGE = re.compile("[A-Z](?<=[a-z].)")  # with the capital first, since capitals are few
 _ALPHANUMERIC = re.compile(r"[^\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _JAPANESE = re.compile("([\u3005\u3041-\u30fa\u30fc\u3400-\u9fff]+)")
@@ -27,13 +27,17 @@ def split_terms(text: str) -> list[str]:
     if text.isascii():
         if text.isalpha() and text.islower():
             return [text]
-        lowered = text if text.islower() else _CASE_CHANGE.sub(" ", text).lower()
+        lowered = text if text.islower() else _CASE_CHANGE.sub(_after_a_space, text).lower()
         return lowered.encode().translate(_SPACE_OUT_NON_LETTERS).decode().split()
     terms: list[str] = []
     for position, run in enumerate(_JAPANESE.split(_without_accents(text))):
         is_japanese = position % 2 == 1  # `split` puts what its group matched at the odd positions.
         terms += _japanese_terms(run) if is_japanese else _alphabetic_terms(run)
     return terms
+
+
+def _after_a_space(match: re.Match[str]) -> str:
+    return " " + match[0]
 
 
 def count_words(text: str) -> int:

@@ -1,7 +1,6 @@
 """Reading and writing the store's SQLite file."""
 
 import hashlib
-import json
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,6 +12,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any, Self
 
+import orjson
 from filelock import FileLock, Timeout
 
 from webdir.errors import WebdirError
@@ -28,6 +28,7 @@ APPLICATION_ID = int.from_bytes(b"wdir")
 MIN_SHARED_BODY_LENGTH = 200
 """A shorter passage takes less room in its page's compressed outline than a row of its own would."""
 IDS_PER_QUERY = 900
+PAGES_PER_QUERY = 16
 SQLITE_FOR_FORMAT_1 = (3, 37)
 
 _FETCH_COLUMNS = [field.name for field in fields(Fetch)]
@@ -186,9 +187,9 @@ class Store:
     def _drop_unused_parts(self) -> None:
         used: dict[str, set[int]] = {"blocks": set(), "passages": set()}
         for blocks, outline in self._db.execute("SELECT blocks, outline FROM pages"):
-            used["blocks"].update(json.loads(blocks))
+            used["blocks"].update(orjson.loads(blocks))
             if outline is not None:
-                used["passages"].update(encoding.body_ids(encoding.decompress(outline)))
+                used["passages"].update(encoding.body_ids(encoding.read_outline(outline)))
         for table, ids in used.items():
             unused = [row for row in self._db.execute(f"SELECT id FROM {table}") if row[0] not in ids]
             self._db.executemany(f"DELETE FROM {table} WHERE id = ?", unused)
@@ -273,22 +274,21 @@ class Store:
         if self._format == 1:
             return None
         [(outline,)] = self._rows("SELECT outline FROM pages WHERE id = ?", page_id)
-        return None if outline is None else encoding.decompress(outline)
+        return None if outline is None else encoding.read_outline(outline)
 
     def _pages(self, ids: list[int]) -> list[Page]:
         pages: dict[int, Page] = {}
         block_ids: dict[int, list[int]] = {}
         for page_id, values, blocks in self._by_id("pages", "fields, blocks", ids):
             pages[page_id] = _page(values)
-            block_ids[page_id] = json.loads(blocks)
+            block_ids[page_id] = orjson.loads(blocks)
 
         # Each block is decoded once, so pages that repeat a menu share its Link objects.
         links: dict[int, list[Link]] = {}
         room = MAX_LINKS_PER_SITE
-        for page_id in dict.fromkeys(ids):
+        for page_id, rows in self._with_blocks(list(dict.fromkeys(ids)), block_ids, links):
             page = pages[page_id]
-            rows = self._by_id("blocks", "links", set(block_ids[page_id]).difference(links))
-            new = {block_id: encoding.read_links(block) for block_id, block in rows}
+            new = {block: encoding.read_links(rows[block]) for block in block_ids[page_id] if block not in links}
             for block_id in block_ids[page_id]:
                 page.links += new.get(block_id) or links[block_id]
             count = sum(map(len, new.values()))
@@ -298,6 +298,17 @@ class Store:
                 links |= new
                 room -= count
         return [pages[page_id] for page_id in ids]
+
+    def _with_blocks(
+        self, ids: list[int], block_ids: dict[int, list[int]], known: dict[int, list[Link]]
+    ) -> Iterator[tuple[int, dict[int, Any]]]:
+        """Each page's id, with rows among which are all its blocks that are not `known`. A query serves a few pages."""
+        for start in range(0, len(ids), PAGES_PER_QUERY):
+            some = ids[start : start + PAGES_PER_QUERY]
+            wanted = {block for page_id in some for block in block_ids[page_id] if block not in known}
+            rows = dict(self._by_id("blocks", "links", wanted))
+            for page_id in some:
+                yield page_id, rows
 
     def _by_id(self, table: str, columns: str, ids: Iterable[int]) -> list[Any]:
         wanted = list(ids)
@@ -322,7 +333,7 @@ def _cause(error: Exception) -> str:
 
 
 def _site(config: str) -> Site:
-    values = json.loads(config)
+    values = orjson.loads(config)
     for name, value in values.items():
         if isinstance(value, list):
             values[name] = tuple(value)
@@ -330,6 +341,6 @@ def _site(config: str) -> Site:
 
 
 def _page(values: str) -> Page:
-    page = Page(**json.loads(values))
+    page = Page(**orjson.loads(values))
     page.noindex |= page.has_expired()
     return page

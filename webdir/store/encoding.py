@@ -6,14 +6,19 @@ from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import Any
 
+import orjson
+
 from webdir.page import Link
 from webdir.page.content import Block, Cell, Content, Line, Mark, Passage, Table, Text
 
 MEAN_BLOCK_LENGTH = 16
 MIN_COMPRESSED_BLOCK_LENGTH = 600
 
-to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 _link_row = attrgetter("url", "text", "kind", "region", "menu", "html_list")
+
+
+def to_json(value: object) -> str:
+    return orjson.dumps(value, default=tuple).decode()  # it knows no named tuples
 
 
 def compress(text: str) -> bytes:
@@ -22,7 +27,7 @@ def compress(text: str) -> bytes:
 
 
 def decompress(data: bytes) -> Any:
-    return json.loads(zlib.decompress(data))
+    return orjson.loads(zlib.decompress(data))
 
 
 def link_blocks(links: Iterable[Link]) -> Iterator[tuple[Any, ...]]:
@@ -51,9 +56,11 @@ def packed(links: str) -> str | bytes:
 
 def read_links(block: str | bytes) -> list[Link]:
     links = []
-    rows = decompress(block) if isinstance(block, bytes) else json.loads(block)
+    rows = decompress(block) if isinstance(block, bytes) else orjson.loads(block)
     for url, text, kind, region, menu, html_list, *nofollow in rows:
-        links.append(Link(url, text, kind, region, tuple(menu), html_list, nofollow=bool(nofollow)))
+        links.append(Link(url, text, kind, region, tuple(menu), html_list))
+        if nofollow:
+            links[-1].nofollow = True
     return links
 
 
@@ -115,7 +122,12 @@ def write_outline(content: Content, bodies: list[int | str]) -> str:
     outline: dict[str, object] = {"passages": passages, "json_ld": content.json_ld, "is_cut": content.is_cut}
     if content.withheld:
         outline["withheld"] = content.withheld
-    return to_json(outline)
+    # orjson cannot keep all that a page's JSON-LD may hold, such as NaN or a number of thirty digits.
+    return json.dumps(outline, ensure_ascii=False, separators=(",", ":"))
+
+
+def read_outline(data: bytes) -> Any:
+    return json.loads(zlib.decompress(data))
 
 
 def body_ids(outline: Any) -> list[int]:
@@ -125,6 +137,6 @@ def body_ids(outline: Any) -> list[int]:
 def read_content(outline: Any, bodies: dict[int, bytes]) -> Content:
     passages = []
     for body, heading, above, anchor, area in outline["passages"]:
-        written = decompress(bodies[body]) if isinstance(body, int) else json.loads(body)
+        written = decompress(bodies[body]) if isinstance(body, int) else orjson.loads(body)
         passages.append(Passage(_read_text(*heading), read_blocks(written), tuple(above), anchor, area))
     return Content(passages, outline["json_ld"], outline["is_cut"], outline.get("withheld", 0))

@@ -13,9 +13,9 @@ MIN_FUNCTION_WORDS, MIN_FUNCTION_SHARE = 4, 0.12
 # Kanji alone may be Chinese or a Japanese list of names; the caller knows the site.
 HAN = "han"
 _SCRIPTS = [
-    ("ja", re.compile(f"[{KANA}]")),
-    ("ko", re.compile(f"[{HANGUL}]")),
-    (HAN, re.compile("[\u4e00-\u9fff]")),
+    ("ja", re.compile(f"[{KANA}]+")),
+    ("ko", re.compile(f"[{HANGUL}]+")),
+    (HAN, re.compile("[\u4e00-\u9fff]+")),
 ]
 
 
@@ -42,7 +42,7 @@ def evident_language(text: str) -> str:
     sample = text[:SAMPLE_LENGTH]
     if not sample.isascii():
         for code, script in _SCRIPTS:
-            if len(script.findall(sample)) * 20 > len(sample):
+            if sum(map(len, script.findall(sample))) * 20 > len(sample):
                 return code
     words = sample.lower().split()
     # Each word counts once, since "de" and "a" are frequent in many languages.

@@ -1,7 +1,7 @@
 """Sections and labels as vectors, so that they can be compared without knowing their language."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
@@ -25,8 +25,8 @@ _STEM = re.compile(rf"\b[^\W\d_{JAPANESE}]{{3,5}}")
 
 Floats = NDArray[np.float32]
 Numbers = NDArray[np.intp]
-Bag = Iterable[tuple[Sequence[str], float]]
-"""Runs of terms, each with the weight of its terms."""
+Bag = Iterable[tuple[Sequence[int], float]]
+"""Runs of the hashes of terms, each run with the weight of its terms."""
 
 
 class Vectors(NamedTuple):
@@ -70,28 +70,34 @@ def spelling(labels: Iterable[Label], language: str, own_words: frozenset[str] =
 
 
 @lru_cache(maxsize=1 << 14)
-def _grams(word: str) -> list[str]:
+def _grams(word: str) -> list[int]:
     padded = f" {word} "
-    return [padded, *(_JAPANESE_PAIR.findall(word) or (padded[start : start + 4] for start in range(len(word) - 1)))]
+    parts = _JAPANESE_PAIR.findall(word) or [padded[start : start + 4] for start in range(len(word) - 1)]
+    return _hashed([padded, *parts])
 
 
-def _text(content: Content | None) -> Iterator[tuple[list[str], float]]:
+def _hashed(run: Iterable[str]) -> list[int]:
+    return list(map(crc32, map(str.encode, run)))
+
+
+def _text(content: Content | None) -> Bag:
     if content:
         yield from wording(" ".join([*content.headings[:8], content.text[:BODY_LENGTH]]))
         # A list of documents is like another list of documents, whatever their titles.
-        yield [f"<{kind}>" for kind in content.link_kinds], 1
+        yield _hashed(f"<{kind}>" for kind in content.link_kinds), 1
 
 
-def wording(text: str) -> list[tuple[list[str], float]]:
+def wording(text: str) -> Bag:
     """Pairs of Japanese characters, and the first five letters of other words: sponsor, sponsorship, sponsoring."""
-    return [(_STEM.findall(text.lower()), 1), ([] if text.isascii() else _JAPANESE_PAIR.findall(text), 1)]
+    pairs = [] if text.isascii() else _JAPANESE_PAIR.findall(text)
+    return [(_hashed(_STEM.findall(text.lower()) + pairs), 1)]
 
 
 def counted(bags: Iterable[Bag]) -> sparse.csr_array:
     hashes, weights, starts = list[int](), list[float](), [0]
     for bag in bags:
         for run, weight in bag:
-            hashes += map(crc32, map(str.encode, run))
+            hashes += run
             weights += [weight] * len(run)
         starts.append(len(hashes))
     columns = (np.array(hashes, int) % COLUMNS).astype(np.int32)

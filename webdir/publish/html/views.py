@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Literal
@@ -254,6 +254,11 @@ def kinds_of(categories: Mapping[str, str | None]) -> Kinds:
 @lru_cache(maxsize=1 << 12)
 def _main_categories(*names: str | None) -> Kinds:
     return tuple(main_category(name or "") for name in names)
+
+
+def categories_among(kinds: Collection[Kinds], dimension: int) -> list[str]:
+    """The categories that these pages have in the dimension with that number."""
+    return sorted({own[dimension] for own in kinds} - {""})
 
 
 def file_key(text: str) -> str:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import TypeVar
 from urllib.parse import unquote
 
+import orjson
 from markupsafe import Markup
 from w3lib.url import safe_url_string
 
@@ -15,7 +16,7 @@ from webdir.analysis.titles import shortened
 from webdir.categories.dimensions import DIMENSIONS
 from webdir.options import Options
 from webdir.publish.html.theme import Theme
-from webdir.publish.html.views import DirectoryView, kinds_of
+from webdir.publish.html.views import DirectoryView, categories_among, kinds_of
 
 T = TypeVar("T")
 
@@ -29,7 +30,9 @@ MAX_SITEMAP_URLS = 50_000  # the protocol's limit for one file
 
 _WEB = re.compile(r"https?://(?:www\.)?", re.IGNORECASE)
 
-as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+
+def as_json(value: object) -> str:
+    return orjson.dumps(value).decode()
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +84,7 @@ class Writer:
             t=lru_cache(maxsize=1 << 12)(theme.text),
             category=self.category,
             dimensions=DIMENSIONS,
+            categories_among=categories_among,
             title=self.title,
             language=theme.language,
             base_url=self.base_url,
