@@ -7,7 +7,8 @@ this module does, so a change to one needs the same change to the other.
 import re
 import unicodedata
 from collections.abc import Iterable
-from itertools import combinations, pairwise
+from itertools import combinations, filterfalse
+from operator import add
 
 from webdir.text.phrases import language_file
 
@@ -52,13 +53,14 @@ def search_keys(texts: Iterable[str]) -> set[str]:
     >>> sorted(search_keys(["Bordeaux研究室"]))
     ['bordea', '研究', '究室']
     """
-    tokens: set[str] = set()
-    for text in texts:
-        tokens.update(text.split())
-    distinct = folded(" ".join(tokens))
-    keys = {word[:KEY_LENGTH] for word in _UNSPACED_RUN.sub(" ", distinct).split() if len(word) > 1}
-    for run in _UNSPACED_RUN.findall(distinct):
-        keys.update(map("".join, pairwise(run)))
+    tokens = set(" ".join(texts).split())
+    # ASCII is folded many times quicker when it stands by itself.
+    plain = folded(" ".join(filter(str.isascii, tokens)))
+    other = folded(" ".join(filterfalse(str.isascii, tokens)))
+    words = plain.split() + _UNSPACED_RUN.sub(" ", other).split()
+    keys = {word[:KEY_LENGTH] for word in words if len(word) > 1}
+    for run in _UNSPACED_RUN.findall(other):
+        keys.update(map(add, run, run[1:]))
     return keys
 
 

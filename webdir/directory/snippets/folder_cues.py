@@ -10,7 +10,7 @@ from importlib.resources import files
 from webdir.directory.model import Folder
 from webdir.text.words import HANGUL, JAPANESE
 
-WIDE = re.compile(f"[{JAPANESE}{HANGUL}]")
+WIDE = re.compile(f"[{JAPANESE}{HANGUL}]+")
 
 
 @dataclass(frozen=True, slots=True)

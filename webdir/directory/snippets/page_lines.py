@@ -75,7 +75,7 @@ def _is_label_of(label: Line, value: Line) -> bool:
 
 
 def width(text: str) -> int:
-    return len(text) if text.isascii() else len(text) + len(WIDE.findall(text))
+    return len(text) if text.isascii() else len(text) + sum(map(len, WIDE.findall(text)))
 
 
 def fitted(words: Text, room: int, start: int = 0) -> Text:
