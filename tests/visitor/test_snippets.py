@@ -202,3 +202,13 @@ def test_a_page_may_limit_its_snippet(quoted, directive, length, has_passages):
     entry = quoted("Venue", f"<p>{OPENING}<p>{HOTELS}", head=head, has_passages=has_passages)
     assert bool(entry.snippet) == bool(length)
     assert OPENING.startswith(entry.snippet.rstrip("… "))
+
+
+def test_a_repeated_notice_in_a_table_is_not_quoted(tmp_path):
+    notice = f"<table><tr><td><div>Note</div></td><td><div>Save the date</div><p>{BANNER}</p></td></tr></table>"
+    pages = {name: html(name or "Home", body=notice) for name in ("", "one", "two")}
+    pages["page"] = html("Page", body=f"{notice}<p>Doors open at nine.</p>")
+    store = write_store(tmp_path / "crawl.sqlite", {"http://a.test/": pages})
+    folder = Folder("Hall", entries=[Entry("http://a.test/page", "a.test", "Page")])
+    with PageReader() as reader:
+        assert with_snippets([folder], summaries(store), reader)[0].entries[0].snippet == "Doors open at nine."

@@ -6,7 +6,7 @@ from webdir.analysis.listing import UnreadCause, UnreadLink
 from webdir.analysis.outline import is_sitewide
 from webdir.page import Page
 from webdir.store.records import Fault, Fetch
-from webdir.text.phrases import bare, shipped_phrases
+from webdir.text.phrases import bare, names_a_language, shipped_phrases
 
 MAX_SHELL_LENGTH = 200
 
@@ -30,8 +30,7 @@ def _is_in_menu(edge: Edge, graph: SiteGraph) -> bool:
     link = edge.link
     if link.kind != "page" or link.region in ("footer", "breadcrumb") or not is_sitewide(edge, graph):
         return False
-    label = bare(link.text)
-    return label not in shipped_phrases("never_filed") and label not in shipped_phrases("languages")
+    return bare(link.text) not in shipped_phrases("never_filed") and not names_a_language(link.text)
 
 
 def unread_links(graph: SiteGraph) -> list[UnreadLink]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from urllib.parse import unquote, urlsplit
 
 from webdir.analysis.graph import Node, SiteGraph
-from webdir.text.phrases import StopPhrases, bare, shipped_phrases, without_greeting
+from webdir.text.phrases import StopPhrases, bare, names_a_language, shipped_phrases, without_greeting
 from webdir.text.words import JAPANESE
 
 MAX_TITLE_LENGTH = 120
@@ -85,7 +85,7 @@ class Titles:
         """The texts with which its site links to it, the most usual first."""
         ranked = sorted(node.anchors.items(), key=lambda anchor: (-anchor[1], anchor[0]))
         telling = (text for text, _ in ranked if self._telling(text) and "://" not in text)
-        return [text for text in telling if bare(text) not in shipped_phrases("languages")]
+        return [text for text in telling if not names_a_language(text)]
 
     def shown(self, node: Node) -> str:
         """The title to publish."""

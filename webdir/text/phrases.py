@@ -11,6 +11,7 @@ from typing import Any
 
 MAX_NOTICE_LENGTH = 1000
 NOTICE_OPENING = 200
+MAX_LANGUAGE_NAME_LENGTH = 40
 
 _NOT_A_WORD = re.compile(r"[\W_]+")
 
@@ -50,6 +51,19 @@ def without_greeting(title: str) -> str:
         for greeting in map(re.escape, lists.get("greetings", ())):
             title = re.sub(rf"^{greeting}\s+(?=.)|(?<=\S)\s*{greeting}\W*$", "", title, flags=re.IGNORECASE)
     return title
+
+
+def names_a_language(text: str) -> bool:
+    """Whether it is the label of a language switch, which may give the name in two languages.
+
+    >>> names_a_language("Deutsch (German)"), names_a_language("Rules (German)")
+    (True, False)
+    """
+    if len(text) > MAX_LANGUAGE_NAME_LENGTH:
+        return False
+    name, _, gloss = text.replace("（", "(").partition("(")
+    names = {bare(name), bare(gloss)} - {""}
+    return bool(names) and names <= shipped_phrases("languages")
 
 
 def is_removal_notice(text: str) -> bool:

@@ -22,7 +22,7 @@ from webdir.analysis.structure import SiteStructure
 from webdir.helpers.packing import packed
 from webdir.page import Page
 from webdir.text.label_terms import terms
-from webdir.text.phrases import StopPhrases, bare, is_removal_notice, shipped_phrases
+from webdir.text.phrases import StopPhrases, bare, is_removal_notice, names_a_language, shipped_phrases
 
 MAX_SECTIONS = 120
 OTHER_LANGUAGE = 0.85
@@ -140,7 +140,7 @@ class _SectionFinder:
         link, kind, is_menu = edge.link, self._kind(edge), self._navigation.is_menu(edge)
         if kind is None or not (is_menu or kind == "section"):
             return None
-        if self._stop.drops(link.text) or bare(link.text) in shipped_phrases("languages"):
+        if self._stop.drops(link.text) or names_a_language(link.text):
             return None
         return Section(
             site=self._graph.id,

@@ -10,7 +10,7 @@ from networkx.utils import UnionFind
 from webdir.analysis.graph import Node, SiteGraph
 from webdir.analysis.identity import shows_the_same
 from webdir.text.language import HAN, evident_language, language
-from webdir.text.phrases import bare, shipped_phrases
+from webdir.text.phrases import names_a_language, shipped_phrases
 
 MIN_DUPLICATE_LENGTH = 80
 SAMPLED_PAGES = 9
@@ -72,7 +72,7 @@ def _declared(graph: SiteGraph) -> Iterator[tuple[Node, Node]]:
 
 def _switched(graph: SiteGraph) -> Iterator[tuple[Node, Node]]:
     """By a language switch that belongs to one page alone."""
-    switches = {edge for edge in graph.edges if edge.pages == 1 and _names_a_language(edge.link.text)}
+    switches = {edge for edge in graph.edges if edge.pages == 1 and names_a_language(edge.link.text)}
     if not switches:
         return
     for node in graph.nodes:
@@ -83,10 +83,6 @@ def _switched(graph: SiteGraph) -> Iterator[tuple[Node, Node]]:
             is_other_start_page = len(target.keys[0]) <= len(graph.id) + len("/en/")
             if not is_other_start_page and language_of(node) != language_of(target):
                 yield node, target
-
-
-def _names_a_language(text: str) -> bool:
-    return len(text) < 30 and bare(text) in shipped_phrases("languages")
 
 
 @cache

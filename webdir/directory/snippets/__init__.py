@@ -83,16 +83,18 @@ class _FiledPages:
         if entry.kind == "section" and passages and passages[0].heading.text:
             titles.add(bare(passages[0].heading.text))
             repeated = frozenset()  # a box that stands on every page may be just what the entry is
+        repeats = _repeats(lines, page, repeated)
         excerpt = None
         if cue:
-            own = [line for line in lines if _may_hold_value(line, repeated, cue)]
+            own = [line for line in lines if line not in repeats or _may_hold_value(line, cue)]
             excerpt = cued_excerpt(own, cue, lambda heading: bare(heading) in titles | {bare(folder.name)})
             if excerpt and content.is_cut:
                 excerpt = replace(excerpt, has_more=True)
         if not excerpt:
             # A page that is named for this folder, and stands in no other, is about it from its first line.
             is_whole = entry.kind == "section" or (is_only_here and any(name in entry.title.lower() for name in names))
-            excerpt = prose_excerpt(_informative(lines, repeated, titles), [] if is_whole else names)
+            own = [line for line in lines if line not in repeats]
+            excerpt = prose_excerpt(_informative(own, titles), [] if is_whole else names)
         return _with_excerpt(entry, excerpt, page) if excerpt else entry
 
 
@@ -148,21 +150,31 @@ def section_passages(passages: Sequence[Passage], entry: Entry) -> list[Passage]
     return []
 
 
-def _may_hold_value(line: PageLine, repeated: frozenset[str], cue: Cue) -> bool:
+def _may_hold_value(line: PageLine, cue: Cue) -> bool:
     """A site may repeat its dates on every page. Under a heading that announces them, they are still the page's own."""
     if line.is_heading and not cue.value.search(line.text):
         return True
-    return not _is_repeated(line, repeated) or bool(cue.subject.search(line.passage.heading.text))
+    return bool(cue.subject.search(line.passage.heading.text))
 
 
-def _is_repeated(line: PageLine, repeated: frozenset[str]) -> bool:
-    return (line.text.replace(" | ", " ") if line.table else line.text) in repeated
+def _repeats(lines: Iterable[PageLine], page: Page, repeated: frozenset[str]) -> set[PageLine]:
+    """Those that the site repeats. A table's row, such as a notice in a box, may join several repeated lines."""
+    on_page = [text for text in page.text.split("\n") if text in repeated]
+    found = set()
+    for line in lines:
+        rest = line.text.replace(" | ", " ") if line.table else line.text
+        if line.table and rest not in repeated:
+            for text in on_page:
+                rest = rest.removeprefix(text).lstrip()
+        if not rest or rest in repeated:
+            found.add(line)
+    return found
 
 
-def _informative(lines: Iterable[PageLine], repeated: frozenset[str], titles: set[str]) -> list[PageLine]:
+def _informative(lines: Iterable[PageLine], titles: set[str]) -> list[PageLine]:
     kept: list[PageLine] = []
     for line in lines:
-        if _is_repeated(line, repeated) or (kept and kept[-1].text == line.text):
+        if kept and kept[-1].text == line.text:
             continue
         if len(line.text) > MAX_WIDTH // 2 or not _says_nothing(line.text, titles):
             kept.append(line)
