@@ -694,7 +694,7 @@
     const scrolled = queueArea.querySelector("ol")?.scrollTop ?? 0;
     const accept = rest.kept + rest.left > 0 && button(t("accept_rest"), confirmTheRest);
     const progress = element("p", { class: "edit-hint" }, t("queue_place", { at: position + 1, n: state.toReview }), " · ");
-    progress.append(key("j"), key("k"), t("keys_move"), " ", key("u"), t("undo"));
+    progress.append(key("j"), key("k"), t("keys_move"), " · ", key("u"), t("undo"));
     const bar = element("div", { class: "edit-buttons" }, progress, element("span", { class: "edit-gap" }), accept);
     queueArea.replaceChildren(bar, element("div", { class: "edit-panes" }, card, list));
     list.scrollTop = scrolled;

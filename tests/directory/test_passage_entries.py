@@ -18,12 +18,13 @@ PROSE = "<p>Take the tram from the station to the old harbour.</p>"
 def entries(tmp_path):
     """What the site has in a folder that another site's page has made."""
 
-    def of(folder, home="", call="", head="", filed=()):
+    def of(folder, home="", call="", head="", filed=(), call_title="Call for Papers"):
         def page(title, body):
             menu = '<nav><a href="/">Home</a><a href="/call">Call for Papers</a></nav>'
             return f"<title>{title}</title>{head}{menu}<main><h1>{title}</h1><p>About {title}.</p></main>{body}"
 
         pages = {"": page("Tide Days", home), "call": page("Call for Papers", call), "news/1": page("It is fixed", "")}
+        pages["call"] = pages["call"].replace("<title>Call for Papers", f"<title>{call_title}")
         sites = summaries(write_store(tmp_path / "crawl.sqlite", {HOME: pages}))
         folder = Folder(folder) if isinstance(folder, str) else folder
         folder.entries = [*filed, Entry("http://b.test/page", "b.test", folder.name)]
@@ -74,6 +75,11 @@ def test_passages_that_are_no_entry(entries, folder, markup):
 @pytest.mark.parametrize("directive", ["noindex", "nosnippet"])
 def test_a_page_that_may_not_be_quoted_gives_none(entries, directive):
     assert entries("Venue", home=f"<h2>Venue</h2>{PROSE}", head=f'<meta name=robots content="{directive}">') == []
+
+
+def test_the_title_says_the_same_words_once(entries):
+    [entry] = entries("Venue", call=f"<h2>Venue and Travel</h2>{PROSE}", call_title="Venue &amp; Travel")
+    assert entry.title == "Venue and Travel"
 
 
 def test_the_title_names_an_inner_page(entries):

@@ -267,3 +267,11 @@ def test_a_forgotten_curation_file_does_not_bring_back_what_it_hid(desk):
     assert desk.build("") == DRAFT
     desk.curation.unlink()
     assert desk.build() == DRAFT
+
+
+def test_a_pinned_candidate_keeps_the_title_under_which_it_was_offered(desk, monkeypatch):
+    offered = Entry("http://b.test/stay", "b.test", "Where to sleep")
+    draft = Folder("Hotels", entries=[Entry("http://a.test/hotel", "a.test", "Hotels")], candidates=[offered])
+    monkeypatch.setattr(build, "draft_folders", lambda sites, inputs: [draft])
+    desk.build(rule("page", 'url = "b.test/stay"', 'pin = "hotels"'))
+    assert [entry.title for entry in desk.directory.folders[0].entries] == ["Hotels", "Where to sleep"]

@@ -140,3 +140,11 @@ def test_one_pages_name_in_every_title_is_not_a_part_of_the_sites(tmp_path):
 def test_two_sites_of_one_name_are_told_apart():
     sites = [ListedSite(site_id, name, "") for site_id, name in [("a.test", "Lab"), ("b.test", "LAB"), ("c.test", "C")]]
     assert [site.name for site in told_apart(sites)] == ["Lab (a.test)", "LAB (b.test)", "C"]
+
+
+def test_a_page_is_not_named_after_a_link_to_one_of_its_parts(tmp_path):
+    menu = '<nav><a href="/team">Team</a><a href="/team#calendar">Calendar</a><a href="/boats">Boats</a></nav>'
+    pages = {path: html("Rowing Club", body=f"{menu}<p>This is /{path}.</p>") for path in ("", "boats", "team")}
+    [crawl] = read_sites([write_store(tmp_path / "crawl.sqlite", {"http://a.test/": pages})])
+    site = site_structure(crawl, StopPhrases.load())
+    assert [site.titles.shown(node) for node in site.graph.nodes] == ["Rowing Club", "Boats", "Team"]

@@ -151,16 +151,21 @@ class Titles:
 
     def _usual_anchor(self, node: Node) -> str:
         """A link in running text may be any words, such as "last year", so it must begin as a name does."""
-        return next((text for text in self.anchors(node) if text[0].isalnum() and not text[0].islower()), "")
+        return next((text for text in self._link_names(node) if text[0].isalnum() and not text[0].islower()), "")
+
+    def _link_names(self, node: Node) -> list[str]:
+        """Its `anchors`, but a link to a part of the page names that part, and so comes last."""
+        for_whole = {edge.link.text for edge in node.inbound if "#" not in edge.link.url}
+        return sorted(self.anchors(node), key=lambda text: text not in for_whole)
 
     def _names_for(self, node: Node) -> Iterator[str]:
         if self._titles[node.page.title] <= 2:
             yield self.title(node)
         # Without a title of its own, a page's first heading may be just that of its first paragraph.
         if any(edge.link.region == "menu" or edge.pages >= self._often for edge in node.inbound):
-            yield from self.anchors(node)[:1]
+            yield from self._link_names(node)[:1]
         yield self.heading(node)
-        yield from self.anchors(node)[:1]
+        yield from self._link_names(node)[:1]
         yield self.title(node) or node.page.title
         yield unquote(node.url.rstrip("/").rpartition("/")[2])
 

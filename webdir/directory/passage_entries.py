@@ -196,7 +196,9 @@ class _SiteSearch:
     def _entry(self, page: PageSummary, passages: list[Passage], number: int, is_start: bool) -> Entry:
         heading = without_anchor_mark(passages[number].heading.text).rstrip(":： ")
         # The dates on a page about grants are those of the grants, so the title says which page it is.
-        title = heading if is_start or bare(heading) in bare(page.title) else f"{page.title}: {heading}"
+        words, title_words = (_major_words(text, self.sections.language) for text in (heading, page.title))
+        repeats_title = bare(heading) in bare(page.title) or words == title_words
+        title = heading if is_start or repeats_title else f"{page.title}: {heading}"
         confidence = CONFIDENCE_ON_START_PAGE if is_start else CONFIDENCE_ELSEWHERE
         evidence = [Evidence(Reason.SUBHEADING, (heading,))]
         return Entry(self._link(page, passages, number), self.site.id, title, "section", confidence, evidence)

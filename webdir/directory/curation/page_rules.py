@@ -239,12 +239,15 @@ class PagePlans:
         present = defaultdict(list)
         for number, entry in enumerate(entries):
             present[entry.site, self._targets.key(entry.url)].append(number)
+        # A candidate keeps the title under which it was offered to the editor.
+        offered = {(entry.site, entry.url): entry.title for entry in folder.candidates}
         leaders: dict[int, int] = {}
         for arrival, placing in arrivals:
             numbers = present[arrival.site, self._targets.key(arrival.url)]
             if not numbers:
                 numbers.append(len(entries))
-                entries.append(replace(arrival, evidence=[]))
+                title = offered.get((arrival.site, arrival.url), arrival.title)
+                entries.append(replace(arrival, title=title, evidence=[]))
             for number in numbers:
                 entry = entries[number]
                 entries[number] = replace(entry, confidence=1.0, evidence=[Evidence(placing.reason), *entry.evidence])
