@@ -1,19 +1,17 @@
 """What the report is made from, and what it is made of."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from webdir import urls
 from webdir.answers.cell import AnswerTable, SeenSources
 from webdir.changes.change import Update
 from webdir.directory.curation import Curated
-from webdir.directory.curation.addresses import section_part
 from webdir.directory.curation.file_format import page_lines
 from webdir.directory.curation.targets import RuleTargets
-from webdir.directory.model import Directory, Entry, Folder, walk
+from webdir.directory.model import Directory, Folder, walk
 
 MAX_IN_GROUP = 50
 MAX_IN_CHAPTER = 500
@@ -48,22 +46,6 @@ class Review:
             has_its_id = site.name == site.id or site.name.endswith(f"({site.id})")
             names[site.id] = site.name if has_its_id else f"{site.name} ({site.id})"
         return names
-
-    def listed(self, site: str) -> set[str]:
-        """The keys of the site's pages that stand in a folder, as an entry or beneath one."""
-        keys = set()
-        for entry in self._entries[site]:
-            keys.add(self.targets.key(entry.url))
-            keys.update(urls.page_key(page.url) + section_part(page.url) for page in entry.folded)
-        return keys
-
-    @cached_property
-    def _entries(self) -> dict[str, list[Entry]]:
-        by_site = defaultdict(list)
-        for folder in self.paths:
-            for entry in folder.entries:
-                by_site[entry.site].append(entry)
-        return by_site
 
 
 @dataclass(frozen=True, slots=True)

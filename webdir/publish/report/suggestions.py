@@ -88,13 +88,13 @@ def unfiled(review: Review) -> Chapter:
     )
     nearest = {key(entry.url): folder for entry, folder in near if (entry.confidence or 0) >= MIN_CANDIDATE_CONFIDENCE}
     by_name = {bare(name): folder for folder in reversed(review.paths) for name in (*folder.synonyms, folder.name)}
+    unfiled_urls = {site.id: set(site.unfiled) for site in review.directory.sites}
 
     def findings() -> Iterator[Finding]:
         for site in review.targets.sites:
-            listed = review.listed(site.id)
             for item in site.menu:
                 page, trail = item.page, item.trail
-                if key(page.url) in listed or key(page.url) in review.curated.settled:
+                if page.url not in unfiled_urls.get(site.id, ()):
                     continue
                 label = trail[-1] if bare(trail[-1]) else page.title
                 folder = nearest.get(key(page.url)) or by_name.get(bare(label) or label)
