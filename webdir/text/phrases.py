@@ -56,14 +56,23 @@ def without_greeting(title: str) -> str:
 def names_a_language(text: str) -> bool:
     """Whether it is the label of a language switch, which may give the name in two languages.
 
-    >>> names_a_language("Deutsch (German)"), names_a_language("Rules (German)")
-    (True, False)
+    >>> [names_a_language(text) for text in ("Deutsch (German)", "German", "Rules (English)", "English (BA)")]
+    [True, False, False, False]
     """
     if len(text) > MAX_LANGUAGE_NAME_LENGTH:
         return False
     name, _, gloss = text.replace("（", "(").partition("(")
     names = {bare(name), bare(gloss)} - {""}
-    return bool(names) and names <= shipped_phrases("languages")
+    others = names - shipped_phrases("languages")
+    # By itself, a name such as "German" is as likely that of a course.
+    return others != names and all(other in _english_language_names() for other in others)
+
+
+@cache
+def _english_language_names() -> frozenset[str]:
+    from babel import Locale
+
+    return frozenset(map(bare, Locale("en").languages.values()))
 
 
 def is_removal_notice(text: str) -> bool:
