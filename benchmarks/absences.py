@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from quality import GROUPS, answer_key, page_key, print_table, scorer, store_of
+from quality import GROUPS, answer_key, found_topics, page_key, print_table, store_of
 
 from webdir.build import build_directory
 from webdir.options import Options
@@ -25,13 +25,8 @@ def empty_cells(group: str, store: Path) -> Iterator[tuple[str, bool]]:
         catalog = DirectoryView(build_directory([store], Options(store=store, output=Path(scratch, "site"))))
         published = json.loads(Path(scratch, "site/directory.json").read_bytes())
     key = answer_key(group)
-    scored = list(scorer()["walk"](published["folders"], key))  # in the order of the catalog's folders
-    for topic in key.topics.values():
-        sites_with_page = key.sites_with(topic)
-        f1s = [scorer()["f1"](topic, folder, len(sites_with_page)) for folder in scored]
-        if max(f1s) < scorer()["FOUND"]:
-            continue
-        folder = catalog.folders[f1s.index(max(f1s))]
+    for topic, place in found_topics(key, published["folders"]):
+        folder, sites_with_page = catalog.folders[place], key.sites_with(topic)
         for site in catalog.sites:
             if site not in folder.entries:
                 yield folder.absence_of(site), key.site_of(page_key(site.listed.url)) in sites_with_page

@@ -13,7 +13,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -121,19 +121,25 @@ def page_key(url: str) -> str:
     return scorer()["page_key"](url)
 
 
+def found_topics(key: Any, tops: list[dict[str, Any]]) -> Iterator[tuple[Any, int]]:
+    """Each topic that was found, with the place of its best folder among all folders, parents before their children."""
+    folders = list(scorer()["walk"](tops, key))
+    for topic in key.topics.values():
+        f1s = [scorer()["f1"](topic, folder, len(key.sites_with(topic))) for folder in folders]
+        if max(f1s) >= scorer()["FOUND"]:
+            yield topic, f1s.index(max(f1s))
+
+
 def judged_entries(group: str, directory: dict[str, Any]) -> list[tuple[float, bool]]:
     """For each entry in the best folder of a topic that was found, its confidence and whether the key accepts it."""
     key, published, waiting = answer_key(group), [], list(directory["folders"])
     while waiting:
         published.append(waiting.pop(0))
         waiting[:0] = published[-1]["folders"]
-    folders = list(zip(scorer()["walk"](directory["folders"], key), published, strict=True))
     judged = []
-    for topic in key.topics.values():
-        f1s = [scorer()["f1"](topic, folder, len(key.sites_with(topic))) for folder, _ in folders]
-        if max(f1s) >= scorer()["FOUND"]:
-            entries = [entry for entry in folders[f1s.index(max(f1s))][1]["pages"] if key.judges(entry["url"])]
-            judged += [(entry["confidence"], topic.accepts(page_key(entry["url"]))) for entry in entries]
+    for topic, place in found_topics(key, directory["folders"]):
+        entries = [entry for entry in published[place]["pages"] if key.judges(entry["url"])]
+        judged += [(entry["confidence"], topic.accepts(page_key(entry["url"]))) for entry in entries]
     return judged
 
 

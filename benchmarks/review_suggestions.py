@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from quality import GROUPS, answer_key, page_key, scorer, store_of
+from quality import GROUPS, answer_key, found_topics, page_key, store_of
 
 from webdir import build
 from webdir.directory.model import Folder, walk
@@ -37,13 +37,9 @@ def exported(folder: Folder) -> dict[str, Any]:
 def suggestions(group: str, tops: list[Folder]) -> Iterator[tuple[str, float, bool]]:
     """Each entry and each empty cell's best candidate, with its confidence and whether the key accepts it."""
     key = answer_key(group)
-    scored = list(scorer()["walk"](list(map(exported, tops)), key))
     folders = [folder for folder, _ in walk(tops)]
-    for topic in key.topics.values():
-        f1s = [scorer()["f1"](topic, folder, len(key.sites_with(topic))) for folder in scored]
-        if max(f1s) < scorer()["FOUND"]:
-            continue
-        folder = folders[f1s.index(max(f1s))]
+    for topic, place in found_topics(key, list(map(exported, tops))):
+        folder = folders[place]
         served = {entry.site for inner, _ in walk([folder]) for entry in inner.entries}
         best = {entry.site: entry for entry in sorted(folder.candidates, key=lambda entry: entry.confidence or 0)}
         offered = [entry for entry in best.values() if entry.site not in served]

@@ -129,6 +129,7 @@ class OutputFolder:
 def _manifest(folder: Path) -> set[str]:
     """The files that the last build wrote. Every other file is the user's."""
     names = read_state(folder / MANIFEST, lambda state: set(map(str, state.get("files", ()))))
+    # Resolving a path is slow, and thousands of files share a few folders.
     parents = {name: Path(name).parent for name in names}
     inside = {parent for parent in set(parents.values()) if (folder / parent).resolve().is_relative_to(folder)}
     return {name for name in names if parents[name] in inside} | {MANIFEST}

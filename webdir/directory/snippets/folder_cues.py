@@ -10,7 +10,7 @@ from importlib.resources import files
 from webdir.directory.model import Folder
 from webdir.text.words import HANGUL, JAPANESE
 
-WIDE = re.compile(f"[{JAPANESE}{HANGUL}]+")
+WIDE_RUN = re.compile(f"[{JAPANESE}{HANGUL}]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ def _cues() -> list[Cue]:
     tables = tomllib.loads(files(__package__).joinpath("cues.toml").read_text(encoding="utf-8"))
     cues = []
     for table in tables.values():
-        subject = _any_of(word if WIDE.match(word) else rf"\b{word}\b" for word in table["folders"])
+        subject = _any_of(word if WIDE_RUN.match(word) else rf"\b{word}\b" for word in table["folders"])
         bare_cell = _any_of(table["cells"]) if "cells" in table else None
         cues.append(Cue(subject, _any_of(table["lines"]), bare_cell, table.get("required", False)))
     return cues

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from webdir.analysis.titles import without_anchor_mark
-from webdir.directory.snippets.folder_cues import WIDE
+from webdir.directory.snippets.folder_cues import WIDE_RUN
 from webdir.page.content import Line, Passage, Table, Text, joined
 
 # Lengths are in columns, where a Japanese character takes two.
@@ -75,7 +75,7 @@ def _is_label_of(label: Line, value: Line) -> bool:
 
 
 def width(text: str) -> int:
-    return len(text) if text.isascii() else len(text) + sum(map(len, WIDE.findall(text)))
+    return len(text) if text.isascii() else len(text) + sum(map(len, WIDE_RUN.findall(text)))
 
 
 def fitted(words: Text, room: int, start: int = 0) -> Text:
