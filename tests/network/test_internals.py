@@ -18,7 +18,7 @@ from scrapy.core.downloader import Downloader, Slot
 from scrapy.core.downloader.contextfactory import _ScrapyClientContextFactory
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.core.engine import ExecutionEngine, _Slot
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, succeed
 from twisted.internet.task import Clock
 from twisted.internet.testing import StringTransport
 from twisted.web import client
@@ -113,6 +113,30 @@ def test_twisted_pool_has_a_timer_for_each_idle_connection(handler):
     assert internals.close_idle_connections([handler], keep=1) == 2
     assert [connection.transport.loseConnection.called for connection in connections] == [True, True, False]
     assert internals.close_idle_connections([handler], keep=1) == 0
+
+
+def test_twisted_pool_takes_a_connection_back_through_put_connection(handler):
+    def connect(factory):
+        protocol = factory.buildProtocol(None)
+        protocol.makeConnection(StringTransport())
+        return succeed(protocol)
+
+    def download(*, hang_up):
+        protocol = handler._pool.getConnection("a.test", SimpleNamespace(connect=connect)).result
+        headers = Headers({"Host": ["a.test"]})
+        response = protocol.request(client.Request(b"GET", b"/", headers, None, persistent=True))
+        if hang_up:
+            response.addCallback(lambda _: protocol.transport.loseConnection())
+        protocol.transport.resumeProducing = Mock()  # unlike a real one, it would refuse while it closes
+        protocol.transport.pauseProducing = Mock()
+        protocol.dataReceived(b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nhi")
+        return protocol
+
+    internals.never_reuse_closing_connections(handler)
+    download(hang_up=True)
+    assert not handler._pool._timeouts
+    still_open = download(hang_up=False)
+    assert list(handler._pool._timeouts) == [still_open]
 
 
 def test_scrapy_parser_of_headers_can_be_replaced(handler):

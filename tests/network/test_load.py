@@ -1,7 +1,9 @@
 """Many sites, shared servers, faults of this machine, and being told to stop."""
 
+import random
 import signal
 import socket
+import string
 import threading
 import time
 from contextlib import ExitStack
@@ -57,6 +59,20 @@ def test_more_open_sites_than_descriptors_wait_their_turn(new_project):
         settings = {"WEBDIR_PARALLEL_SITES": 50, "RETRY_TIMES": 0}
         project.crawl(",".join(sites), "--dry-run", preexec_fn=few_files, **settings).check()
     assert [len(crawl.pages) for crawl in project.crawled().values()] == [1] * 50
+
+
+def test_no_request_goes_out_on_a_connection_that_is_being_hung_up(new_project):
+    project, chance = new_project(), random.Random(1)
+
+    def file_in_one_packet(request):
+        time.sleep(chance.random() / 100)  # so that some answers come just as another request is sent
+        request.connection.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Type: text/csv\r\nContent-Length: 1\r\n\r\n1")
+        request.connection.handle_one_request()
+
+    files = ["/" + "".join(chance.choices(string.ascii_lowercase, k=8)) for _ in range(250)]
+    with SiteServer({"/": html("Home", *files)} | dict.fromkeys(files, file_in_one_packet)) as server:
+        project.crawl(server.url(), "--dry-run", CONCURRENT_REQUESTS_PER_DOMAIN=4).check()
+    assert sorted(server.paths()) == sorted(["/", *files])
 
 
 def test_hosts_without_a_proxy(new_project):

@@ -93,6 +93,21 @@ def close_idle_connections(handlers: Iterable[HTTP11DownloadHandler], keep: int)
     return len(timers) - keep
 
 
+def never_reuse_closing_connections(handler: HTTP11DownloadHandler) -> None:
+    """Scrapy hangs up on a stopped download. If the body came with the headers, Twisted still keeps the connection.
+
+    The next request may then go out on it, lose its answer and be sent a second time.
+    """
+    pool: Any = handler._pool
+    keep = pool._putConnection
+
+    def keep_if_open(key: Any, connection: Any) -> None:
+        if not connection.transport.disconnecting:
+            keep(key, connection)
+
+    pool._putConnection = keep_if_open
+
+
 def screen_headers(
     handler: HTTP11DownloadHandler,
     is_usable: Callable[[bytes, bytes], bool],

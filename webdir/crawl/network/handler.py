@@ -129,6 +129,7 @@ class HttpHandler:
         trust = trust_of(request) if self._verifies else Trust(verify=False)
         if trust not in self._handlers:
             handler = self._handlers[trust] = HTTP11DownloadHandler(self._crawler)
+            internals.never_reuse_closing_connections(handler)
             internals.screen_headers(handler, is_usable_header, MAX_HEADER_BYTES, _header_too_long)
             context = internals.new_tls_context(handler)
             policy = CheckingPolicy(context, trust.ca_file) if trust.verify else TrustingPolicy(context)
