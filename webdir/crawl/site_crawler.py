@@ -1,31 +1,31 @@
-"""One site being crawled: where it may go, when it ends, and what came of it."""
+"""One site being crawled: what each answer means, what to ask for next, and when it is over."""
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import lru_cache
-from typing import NamedTuple
 
 from webdir import urls
 from webdir.analysis.health import SCRIPTED_MENU
 from webdir.crawl import ending
 from webdir.crawl.checks import Check, Probe, signs
-from webdir.crawl.checks.false_pages import FalsePageDetector, Judgement
+from webdir.crawl.checks.false_pages import FalsePageDetector, Judgement, not_the_page
 from webdir.crawl.checks.mazes import maze_width
 from webdir.crawl.checks.outage import OutageDetector
-from webdir.crawl.checks.scope import check_scope, may_move_to
+from webdir.crawl.checks.runner import CheckRunner
+from webdir.crawl.checks.scope import check_scope
 from webdir.crawl.checks.scripted_menu import MAX_PAGES_WITHOUT_MENU, has_scripted_menu
 from webdir.crawl.checks.sign_on import SignOnFollower
 from webdir.crawl.checks.sitemaps import read_sitemaps
-from webdir.crawl.checks.unreached import find_moves, follow
+from webdir.crawl.checks.unreached import UnreachedPages
 from webdir.crawl.ending import Findings, verdict_at_start
 from webdir.crawl.frontier import Frontier, Visit
 from webdir.crawl.history import History
+from webdir.crawl.observations import Observation, Observations
+from webdir.crawl.reach import Reach
 from webdir.crawl.responses import Answer
-from webdir.crawl.tally import Tally, Verdict
+from webdir.crawl.tally import Verdict
 from webdir.helpers.messages import counted
-from webdir.page import FOLLOWED, Page
-from webdir.sites.site import Site, SiteIndex, scope_of
+from webdir.page import Page
+from webdir.sites.site import Site, SiteIndex
 from webdir.store.database import Store
 from webdir.store.records import Fault, Fetch, now
 
@@ -42,26 +42,18 @@ _MAY_BE_PARKED = (
 )
 
 
-class Observation(NamedTuple):
-    """What to store for a URL, in place of anything that this run has stored for it."""
-
-    fetch: Fetch
-    page: Page | None
-    is_item: bool
-    """Whether the page is fresh, may be listed, and is no copy of another."""
-
-
 class SiteCrawler:
     """Hands out requests and takes in their answers. It knows nothing of the network, so the caller makes them."""
 
     def __init__(self, site: Site, store: Store, index: SiteIndex, filed_urls: Sequence[str] = ()) -> None:
         """`filed_urls` are those of the pages that the editor has filed, on any site."""
-        self.site, self._index, self._filed_urls = site, index, filed_urls
+        self._reach, self._filed_urls = Reach(site, index), filed_urls
         self.history = History(site, store)
-        self.owns = lru_cache(maxsize=1 << 12)(self._owns)
+        self.owns = self._reach.owns
         self.sitemaps: dict[str, None] = {}
         """Those that robots.txt names. The caller adds them as it learns of them."""
-        self._tally = Tally()
+        self._observations = Observations(self.history)
+        self._tally = self._observations.tally
         self._outage = OutageDetector()
         self._sign_on = SignOnFollower(self.owns)
         self._false_pages = FalsePageDetector(self.history, self.owns)
@@ -69,14 +61,9 @@ class SiteCrawler:
         self._max_fetches = max(MIN_FETCH_LIMIT, self._max_pages * FETCHES_PER_PAGE)
         max_urls = self._max_fetches * URLS_PER_FETCH
         self._frontier = Frontier(_start_urls(site), site.max_depth, self._max_pages, max_urls)
-        self._tasks: deque[Check[None]] = deque()
-        """One for each answer to take in. While the first waits for a probe, the others wait for it."""
-        self._last_tasks = deque([self._read_sitemaps(), self._look_back()])
+        self._runner = CheckRunner()
+        self._last_checks = deque([self._read_sitemaps(), self._look_back()])
         """Each begins when there is nothing else to do."""
-        self._unsent_probe: Probe | None = None
-        self._observations: list[Observation] = []
-        self._observed: set[str] = set()
-        """Page keys."""
         self._redirects: dict[str, str] = {}
         self._fetched_again: set[str] = set()
         self._start: Page | None = None
@@ -85,17 +72,16 @@ class SiteCrawler:
         self._scope_remark = ""
         self._may_have_missed_pages = self._has_sitemap_pages = False
 
-    def _owns(self, url: str) -> bool:
-        site = self._index.site_of(url)
-        return site is not None and site.id == self.site.id
+    @property
+    def site(self) -> Site:
+        return self._reach.site
 
     # Requests and answers
 
     def next_request(self, window: int) -> Visit | Probe | None:
         """The next request, if the limits allow one and fewer than `window` are under way."""
-        if self._tasks:
-            probe, self._unsent_probe = self._unsent_probe, None
-            return probe
+        if self._runner.is_waiting:
+            return self._runner.take_probe()
         if self._frontier.under_way < min(window, self._room) and self._frontier.has_next():
             return self._frontier.take()
         return None
@@ -103,46 +89,31 @@ class SiteCrawler:
     def receive(self, request: Visit | Probe, answer: Answer) -> list[Observation]:
         """Take in an answer. What it shows may be returned only later, with the answer to a probe."""
         if isinstance(request, Probe):
-            self._run_tasks(answer)
+            self._runner.resume(answer)
         else:
-            self._add_task(self._take_in(request, answer))
-        while task := self._next_task():
-            self._add_task(task)
-        observations, self._observations = self._observations, []
-        return observations
+            self._runner.add(self._take_in(request, answer))
+        while check := self._next_check():
+            self._runner.add(check)
+        return self._observations.take()
 
     def may_withdraw(self, url: str) -> bool:
         """Whether a later answer may still replace what was observed for the URL."""
         return not self.is_over and self._false_pages.may_withdraw(url)
 
-    def _next_task(self) -> Check[None] | None:
+    def _next_check(self) -> Check[None] | None:
         """What is due besides taking in answers."""
-        if self._last_tasks and self._has_run_out():
-            return self._last_tasks.popleft()
-        suspect = self._frontier.next_suspect() if self._room and not self._tasks else None
+        if self._last_checks and self._has_run_out():
+            return self._last_checks.popleft()
+        suspect = self._frontier.next_suspect() if self._room and not self._runner.is_waiting else None
         return self._check_for_maze(suspect) if suspect else None
 
-    def _add_task(self, task: Check[None]) -> None:
-        self._tasks.append(task)
-        if len(self._tasks) == 1:
-            self._run_tasks(None)
-
-    def _run_tasks(self, answer: Answer | None) -> None:
-        """Go on until a task needs a probe. `answer` is that to the last probe."""
-        while self._tasks:
-            try:
-                self._unsent_probe = self._tasks[0].send(answer) if answer else next(self._tasks[0])
-                return
-            except StopIteration:
-                self._tasks.popleft()
-                answer = None
-
     def _has_run_out(self) -> bool:
-        return not self._tasks and not self._frontier.under_way and not (self._room and self._frontier.has_next())
+        is_busy = self._runner.is_waiting or self._frontier.under_way
+        return not is_busy and not (self._room and self._frontier.has_next())
 
     @property
     def is_over(self) -> bool:
-        return self._has_run_out() and not self._last_tasks
+        return self._has_run_out() and not self._last_checks
 
     @property
     def _was_given_up(self) -> bool:
@@ -164,7 +135,7 @@ class SiteCrawler:
             return
         judgement = yield from self._judge(visit, answer)
         if judgement.error:
-            answer = _not_the_page(answer.fetch, judgement.error)
+            answer = not_the_page(answer.fetch, judgement.error)
             self._withdraw(judgement)
         if judgement.is_site_wide:
             self._outage.give_up(answer.fetch)
@@ -172,34 +143,29 @@ class SiteCrawler:
 
         if answer.fetch.is_unchecked:
             self._note_trouble(visit, answer.fetch, verdict_at_start(answer.fetch))
-        answer = self._or_last_copy(answer)
+        answer = self._observations.or_last_copy(answer)
         fetch, page = answer
         if target := fetch.location or _forwarded_start(visit, page):
-            self._observe(fetch, page, is_redirect=True)
+            self._observations.add(fetch, page, is_redirect=True)
             self._redirected(visit, answer, target)
         elif page:
-            self._observe(fetch, page)
+            self._observations.add(fetch, page)
             if not self._start:
                 self._start = page
                 self._false_pages.begin_with(page)
             self._frontier.fetched(visit, *self._wanted_links(page, is_copy=judgement.is_copy))
         else:
-            self._observe(fetch, None)
+            self._observations.add(fetch, None)
             self._failed(visit, fetch, verdict_at_start(fetch))
 
     def _widens_scope(self, page: Page) -> Check[bool]:
         if self._start or page.url in self._fetched_again:
             return False
-        additions, self._scope_remark = yield from check_scope(self.site, page, self._index)
+        additions, self._scope_remark = yield from check_scope(self.site, page, self._reach.index)
         if additions:
             self._fetched_again.add(page.url)
-            self._widen(*additions)
+            self._reach.widen(*additions)
         return bool(additions)
-
-    def _widen(self, *folders: str) -> None:
-        self.site = replace(self.site, scope=(*self.site.scope, *folders))
-        self._index.add(self.site)
-        self.owns.cache_clear()
 
     def _judge(self, visit: Visit, answer: Answer) -> Check[Judgement]:
         if visit.depth > 0:
@@ -212,27 +178,20 @@ class SiteCrawler:
     def _withdraw(self, judgement: Judgement) -> None:
         """Take back the answers that passed for pages until this one was found out."""
         for fetch in judgement.earlier:
-            answer = _not_the_page(fetch, judgement.error)
+            answer = not_the_page(fetch, judgement.error)
             self._may_have_missed_pages |= answer.fetch.is_unchecked
-            self._observe(*self._or_last_copy(answer))
-
-    def _or_last_copy(self, answer: Answer) -> Answer:
-        return (answer.fetch.is_unchecked and self.history.stand_in(answer.fetch)) or answer
+            self._observations.add(*self._observations.or_last_copy(answer))
 
     def _is_lost_page(self, answer: Answer) -> bool:
         fetch, page = answer
         is_gone = not self.owns(fetch.location) if fetch.location else fetch.is_broken
         return not page and is_gone and self.history.had_page(fetch.url)
 
-    def _observe(self, fetch: Fetch, page: Page | None, *, is_redirect: bool = False) -> None:
-        is_listed = self._tally.add(fetch, None if is_redirect else page)
-        self._observed.add(urls.page_key(fetch.url))
-        self._observations.append(Observation(fetch, page, is_listed and not fetch.is_unchecked))
-
     def _redirected(self, visit: Visit, answer: Answer, target: str) -> None:
         fetch, page = answer
         is_circle = self._leads_back(target, visit.url)
-        if not self._may_follow(visit, target):
+        may_follow = self._reach.wants(target) if visit.depth > 0 else self._reach.follows_start(visit.url, target)
+        if not may_follow:
             for_now = " (a temporary redirect)" if fetch.is_temporary_redirect else ""
             self._failed(visit, fetch, Verdict("moved", f"moved to {target}{for_now}"))
         elif visit.redirects >= MAX_REDIRECTS or (is_circle and target in self._fetched_again):
@@ -256,14 +215,6 @@ class SiteCrawler:
             target = self._redirects[target]
         return target == url
 
-    def _may_follow(self, visit: Visit, target: str) -> bool:
-        """A start URL may lead elsewhere on its host, and the site then takes in the folder that it leads to."""
-        if visit.depth > 0:
-            return self._wants(target)
-        if self._index.site_of(target) is None and may_move_to(visit.url, target):
-            self._widen(scope_of(target))
-        return self.owns(target)
-
     def _failed(self, visit: Visit, fetch: Fetch, verdict: Verdict) -> None:
         self._frontier.failed(visit)
         self._note_trouble(visit, fetch, verdict)
@@ -280,28 +231,18 @@ class SiteCrawler:
         """
         ordinary: dict[str, None] = {}
         doubtful: dict[str, None] = {}
-        for url, is_nofollow in self._targets(page):
-            if not self._frontier.knows(url) and self._wants(url):
+        for url, is_nofollow in self._reach.targets(page):
+            if not self._frontier.knows(url) and self._reach.wants(url):
                 (doubtful if is_copy or is_nofollow else ordinary)[url] = None
         return list(ordinary), list(doubtful)
 
-    def _targets(self, page: Page) -> dict[tuple[str, bool], None]:
-        """Where the page lets a crawler go, each with whether the link has `rel=nofollow`."""
-        links = [link for link in page.links if link.kind in FOLLOWED and not page.nofollow]
-        if self.site.render:
-            return {(urls.without_fragment(link.url), link.nofollow): None for link in links}
-        return {(link.url.partition("#")[0], link.nofollow): None for link in links}
-
     def _check_for_maze(self, visit: Visit) -> Check[None]:
         def links_ahead(page: Page) -> list[str]:
-            plain = [url for url, is_nofollow in self._targets(page) if not is_nofollow]
-            return [url for url in plain if not self._frontier.has_taken(url) and self._wants(url)]
+            plain = [url for url, is_nofollow in self._reach.targets(page) if not is_nofollow]
+            return [url for url in plain if not self._frontier.has_taken(url) and self._reach.wants(url)]
 
         if width := (yield from maze_width(visit.url, links_ahead, self._frontier.is_new_page)):
             self._frontier.mark_maze(visit, width)
-
-    def _wants(self, url: str) -> bool:
-        return self.owns(url) and self.site.admits(url) and not urls.is_file(url)
 
     # What links do not reach
 
@@ -311,7 +252,7 @@ class SiteCrawler:
         if self._room and self._start and self.site.max_depth is None:
 
             def is_new(url: str) -> bool:
-                return self._frontier.is_new_page(url) and self._wants(url)
+                return self._frontier.is_new_page(url) and self._reach.wants(url)
 
             pages, unread = yield from read_sitemaps(
                 self.site, self._start.url, self.sitemaps, is_new, self._max_fetches
@@ -328,12 +269,21 @@ class SiteCrawler:
             judgement = yield from self._false_pages.judge_last()
             if judgement.error:
                 self._withdraw(judgement)
-                self._outage.give_up(_not_the_page(judgement.earlier[0], judgement.error).fetch)
+                self._outage.give_up(not_the_page(judgement.earlier[0], judgement.error).fetch)
         if not ending.failure(self._tally, self._findings, self._outage.failure):
-            yield from self._look_for_unreached_pages()
-            yield from self._look_for_scripted_menu()
+            unreached = UnreachedPages(self._reach, self.history, self._observations)
+            yield from self._look_for_unreached_pages(unreached)
+            yield from self._look_for_scripted_menu(unreached)
 
-    def _look_for_scripted_menu(self) -> Check[None]:
+    def _look_for_unreached_pages(self, unreached: UnreachedPages) -> Check[None]:
+        if not self._was_given_up:
+            yield from unreached.fetch_filed(self._filed_urls, self._false_pages)
+        if self._was_given_up or self._may_have_missed_pages:
+            unreached.keep_last_copies(self._max_pages)
+        else:
+            yield from unreached.find_moves()
+
+    def _look_for_scripted_menu(self, unreached: UnreachedPages) -> Check[None]:
         start = self._start
         is_cut_short = not self._room or self.site.max_depth is not None
         if not start or not start.has_scripts or start.nofollow or self.site.render or is_cut_short:
@@ -342,54 +292,9 @@ class SiteCrawler:
         if not is_small and (self._has_sitemap_pages or any(link.region == "menu" for link in start.links)):
             return
         # The scripts of a larger site may well name a page that is in no menu.
-        is_unreached = self._is_unreached if is_small else None
+        is_unreached = unreached.includes if is_small else None
         if (yield from has_scripted_menu(start, is_unreached, self._false_pages.is_true)):
             self._findings.gaps.append(SCRIPTED_MENU)
-
-    def _look_for_unreached_pages(self) -> Check[None]:
-        old_urls = self.history.last_urls()
-        new_keys = self._tally.listed_keys() - set(map(urls.page_key, old_urls))
-        if not self._was_given_up:
-            yield from self._fetch_filed_pages(new_keys)
-        if self._was_given_up or self._may_have_missed_pages:
-            self._keep_unreached_pages()
-            return
-        unreached = list(filter(self._is_unreached, old_urls))
-        for fetch in (
-            yield from find_moves(list(filter(self.history.had_page, unreached)), new_keys, self._is_unreached)
-        ):
-            self._observe(fetch, None)
-        # No build may have seen the crawl that found a move: it may have been a dry run.
-        for fetch in self.history.recent_redirects():
-            if self._is_unreached(fetch.url):
-                self._observe(fetch, None)
-
-    def _is_unreached(self, url: str) -> bool:
-        return urls.page_key(url) not in self._observed and self._wants(url)
-
-    def _fetch_filed_pages(self, new_keys: set[str]) -> Check[None]:
-        """A page that the editor has filed stays while it exists, even past the limit."""
-        last_spellings = {urls.page_key(url): url for url in self.history.last_urls()}
-        for filed in filter(self._is_unreached, self._filed_urls):
-            hops = yield from follow(last_spellings.get(urls.page_key(filed), filed), self._is_unreached)
-            target = hops[-1].fetch.location
-            if target and urls.page_key(target) not in new_keys:
-                continue  # it was deleted, and its pin must not fall on the start page or whatever it leads to
-            for answer in hops:
-                yield from self._observe_filed(answer)
-
-    def _observe_filed(self, answer: Answer) -> Check[None]:
-        judgement = yield from self._false_pages.judge(answer, was_redirected=False)
-        if judgement.error:
-            answer = _not_the_page(answer.fetch, judgement.error)
-        self._observe(*self._or_last_copy(answer))
-
-    def _keep_unreached_pages(self) -> None:
-        """Where trouble kept the crawl from a part of the site, the last crawl's pages of that part stay."""
-        for url in list(filter(self._is_unreached, self.history.last_urls())):
-            answer = self.history.stand_in(Fetch(url, 0, error=Fault.NOT_ASKED.worded()))
-            if answer and self._tally.pages < self._max_pages:
-                self._observe(*answer)
 
     # The outcome
 
@@ -433,8 +338,3 @@ def _forwarded_start(visit: Visit, page: Page | None) -> str | None:
     """A start page that only sends visitors on is a redirect like any other."""
     target = page.forwards_to() if page and visit.depth == 0 else None
     return target if target and urls.page_key(target) != urls.page_key(visit.url) else None
-
-
-def _not_the_page(fetch: Fetch, error: str) -> Answer:
-    # After a 304, it is the stored page that has turned out to be false.
-    return Answer(Fetch(fetch.url, 200 if fetch.status == 304 else fetch.status, error=error))

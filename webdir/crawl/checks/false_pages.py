@@ -274,3 +274,8 @@ def _in_place_of_pages(answer: Answer) -> str:
 def _worded(fault: Fault, page: Page) -> str:
     title = page.title[:MAX_TITLE_SHOWN]
     return fault.worded(f"(“{title}”)" if title and fault is not Fault.ERROR_PAGE else "")
+
+
+def not_the_page(fetch: Fetch, error: str) -> Answer:
+    # After a 304, it is the stored page that has turned out to be false.
+    return Answer(Fetch(fetch.url, 200 if fetch.status == 304 else fetch.status, error=error))
