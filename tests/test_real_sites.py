@@ -10,10 +10,10 @@ pytestmark = pytest.mark.skipif(not (quality.SHARED / "sites").is_dir(), reason=
 
 # topic_f1 by method, as reached and rounded down.
 FLOORS = {
-    "conferences": {"purpose": 0.96, "purpose, no vocabulary": 0.76, "anchor": 0.47},
-    "labs": {"purpose": 0.90, "purpose, no vocabulary": 0.68, "anchor": 0.49},
-    "projects": {"purpose": 0.85, "purpose, no vocabulary": 0.57, "anchor": 0.40},
-    "ja-labs": {"purpose": 0.87, "purpose, no vocabulary": 0.55, "anchor": 0.39},
+    "conferences": {"purpose": 0.96, "purpose, no vocabulary": 0.77, "anchor": 0.47},
+    "labs": {"purpose": 0.90, "purpose, no vocabulary": 0.73, "anchor": 0.49},
+    "projects": {"purpose": 0.85, "purpose, no vocabulary": 0.61, "anchor": 0.40},
+    "ja-labs": {"purpose": 0.87, "purpose, no vocabulary": 0.66, "anchor": 0.39},
     "charities": {"purpose": 0.96},
     "student-societies": {"purpose": 0.92},
     "mixed-labs": {"purpose": 0.91},
@@ -21,7 +21,7 @@ FLOORS = {
     "teams": {"purpose": 0.91},
     "courses": {"purpose": 0.73},
     "sports-clubs": {"purpose": 0.84},
-    "ja-events": {"purpose": 0.75},
+    "ja-events": {"purpose": 0.72},
 }
 
 

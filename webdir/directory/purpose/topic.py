@@ -11,8 +11,6 @@ AS_GOOD = 0.7
 """A site's further pages stand beside its best only if they come this close to it."""
 MAX_PER_SITE = 3
 MAX_SYNONYMS = 60
-MIN_SUPPORT = 1.0
-"""Two doubtful pages do not make a folder."""
 
 
 @dataclass(slots=True, eq=False)
@@ -50,7 +48,7 @@ class Topic:
     def is_shared(self) -> bool:
         """Links to other hosts count only for a known purpose: else what sites share that way is a sponsor's logo."""
         counted = Topic(members=[one for one in self.members if self.purpose or one.section.kind != "external"])
-        return len(counted.sites()) >= 2 and counted.support() >= MIN_SUPPORT
+        return len(counted.sites()) >= 2
 
     def withdraw(self) -> None:
         """Publish none of its pages. It may still group other topics."""
