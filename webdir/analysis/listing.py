@@ -7,19 +7,16 @@ from typing import Any, Literal
 
 from webdir.analysis.graph import Node, SiteGraph
 from webdir.analysis.health import SiteStatus, crawl_status
+from webdir.analysis.introduction import introduction
 from webdir.analysis.structure import SiteStructure
 from webdir.analysis.super_sub import super_sub_pairs
-from webdir.analysis.titles import shortened
 from webdir.helpers.packing import MIN_PACKED_LENGTH, PackedList
 from webdir.helpers.trees import preorder
-from webdir.page import Page
 from webdir.text.language import language
 from webdir.text.phrases import bare
 
 UnreadCause = Literal["error", "robots", "login", "scripts", "file", "limit"]
 
-MAX_INTRODUCTION_LENGTH = 300
-MIN_PROSE_BYTES = 80  # a Japanese character takes three, and says about that much more
 MAX_EMPTY_START_LENGTH = 300
 
 
@@ -118,7 +115,7 @@ def list_site(site: SiteStructure, categories: Mapping[Node, dict[str, str | Non
         failures=sum(fetch.is_broken for fetch in crawl.fetches),
         tree=packed_tree(_tree(site, categories)),
         language=language(start.text, start.language) if start else "",
-        introduction=_introduction(start, site.titles.shown_site_name) if start and not start.noindex else "",
+        introduction=introduction(graph, site.titles.shown_site_name),
         needs_scripts=_needs_scripts(graph),
     )
 
@@ -127,24 +124,6 @@ def told_apart(sites: Sequence[ListedSite]) -> list[ListedSite]:
     """Sites of one name get their addresses after it."""
     by_name = Counter(bare(site.name) for site in sites)
     return [replace(site, name=f"{site.name} ({site.id})") if by_name[bare(site.name)] > 1 else site for site in sites]
-
-
-def _introduction(start: Page, name: str) -> str:
-    """The description that the start page declares, or else its first paragraph that speaks of the site by name."""
-    if start.description and bare(start.description) != bare(start.title):
-        return shortened(start.quotable(start.description), MAX_INTRODUCTION_LENGTH)
-    for line in start.quotable(start.text).split("\n"):
-        is_prose = len(line.encode()) >= MIN_PROSE_BYTES and line.endswith((".", "!", "。", "．"))
-        if is_prose and _mentions(line, name):
-            return shortened(line, MAX_INTRODUCTION_LENGTH)
-    return ""
-
-
-def _mentions(line: str, name: str) -> bool:
-    """Whether the line has the name, or its first word if that is an abbreviation."""
-    first = name.partition(" ")[0]
-    is_abbreviation = sum(map(str.isupper, first)) > 1
-    return bare(name) in bare(line) or (is_abbreviation and bare(first) in map(bare, line.split()))
 
 
 def _needs_scripts(graph: SiteGraph) -> bool:
