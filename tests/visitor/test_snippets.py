@@ -204,11 +204,25 @@ def test_a_page_may_limit_its_snippet(quoted, directive, length, has_passages):
     assert OPENING.startswith(entry.snippet.rstrip("… "))
 
 
-def test_a_repeated_notice_in_a_table_is_not_quoted(tmp_path):
-    notice = f"<table><tr><td><div>Note</div></td><td><div>Save the date</div><p>{BANNER}</p></td></tr></table>"
-    pages = {name: html(name or "Home", body=notice) for name in ("", "one", "two")}
-    pages["page"] = html("Page", body=f"{notice}<p>Doors open at nine.</p>")
+NOTICE = "This site is kept as an archive, and nothing on it is brought up to date any longer."
+BOXED = f"<table><tr><td><div>Note</div></td><td><div>Save the date</div><p>{NOTICE}</p>{{}}</td></tr></table>"
+DOORS = "Doors open at nine."
+
+
+@pytest.mark.parametrize(
+    ("everywhere", "body", "kind", "expected"),
+    [
+        (BOXED.format(""), f"{BOXED.format('')}<p>{DOORS}", "page", DOORS),
+        (BOXED.format(""), f"{BOXED.format('<p>See the old hall.</p>')}<p>{DOORS}", "page", DOORS),
+        (f"<p>{NOTICE}", f"<h2>Hall</h2><p>{NOTICE}<p>{DOORS}", "section", DOORS),
+        (f"<p>{NOTICE}", f"<h2>Hall</h2><p>{NOTICE}", "section", NOTICE),
+        ("<p>Ann Ash", f"<h2>Hall</h2><p>Ann Ash<p>{DOORS}", "section", f"Ann Ash · {DOORS}"),
+    ],
+)
+def test_a_notice_that_stands_on_every_page_is_not_quoted(tmp_path, everywhere, body, kind, expected):
+    pages = {name: html(name or "Home", body=everywhere) for name in ("", "one", "two")}
+    pages["page"] = html("Page", body=body)
     store = write_store(tmp_path / "crawl.sqlite", {"http://a.test/": pages})
-    folder = Folder("Hall", entries=[Entry("http://a.test/page", "a.test", "Page")])
+    folder = Folder("Hall", entries=[Entry("http://a.test/page", "a.test", "Hall", kind)])
     with PageReader() as reader:
-        assert with_snippets([folder], summaries(store), reader)[0].entries[0].snippet == "Doors open at nine."
+        assert with_snippets([folder], summaries(store), reader)[0].entries[0].snippet == expected

@@ -13,7 +13,7 @@ from webdir.directory.excerpt import Excerpt
 from webdir.directory.model import Entry, Folder, walk, with_entries
 from webdir.directory.snippets.cued import cued_excerpt
 from webdir.directory.snippets.folder_cues import Cue, cue_of
-from webdir.directory.snippets.page_lines import MAX_WIDTH, PageLine, page_lines
+from webdir.directory.snippets.page_lines import MAX_WIDTH, SENTENCE_WIDTH, PageLine, page_lines
 from webdir.directory.snippets.prose import prose_excerpt
 from webdir.page import Page
 from webdir.page.content import Content, Line, Passage, with_those_beneath
@@ -79,11 +79,10 @@ class _FiledPages:
 
         names = [name.lower() for name in (folder.name, *folder.synonyms)]
         titles = {bare(entry.title), bare(page.title), ""}
-        repeated = self._site.boilerplate
+        repeats = _repeats(lines, page, self._site.boilerplate)
         if entry.kind == "section" and passages and passages[0].heading.text:
             titles.add(bare(passages[0].heading.text))
-            repeated = frozenset()  # a box that stands on every page may be just what the entry is
-        repeats = _repeats(lines, page, repeated)
+            repeats = _notices(lines, repeats)
         excerpt = None
         if cue:
             own = [line for line in lines if line not in repeats or _may_hold_value(line, cue)]
@@ -166,9 +165,18 @@ def _repeats(lines: Iterable[PageLine], page: Page, repeated: frozenset[str]) ->
         if line.table and rest not in repeated:
             for text in on_page:
                 rest = rest.removeprefix(text).lstrip()
-        if not rest or rest in repeated:
+        # On some pages, such a notice ends with a few more words.
+        is_mostly_repeated = len(line.text) - len(rest) > max(len(rest), SENTENCE_WIDTH)
+        if not rest or rest in repeated or is_mostly_repeated:
             found.add(line)
     return found
+
+
+def _notices(section: list[PageLine], repeats: set[PageLine]) -> set[PageLine]:
+    """The repeated sentences of a section. If it has nothing else, it is a box on every page, and they are kept."""
+    if all(line in repeats or line.is_heading for line in section):
+        return set()
+    return {line for line in repeats if not line.is_short}
 
 
 def _informative(lines: Iterable[PageLine], titles: set[str]) -> list[PageLine]:
