@@ -28,7 +28,7 @@ def output(tmp_path_factory):
     venue = "<title>Venue</title>{}<h1>Venue</h1><p>{}</p>"
     home = conference("Ash")[""].replace("<nav>", '<meta name="description" content="A meeting on ash trees."><nav>')
     extras = {"ringing": "Bell ringing", "kites": "Kite flying", "secret": "Secret garden", "login": "Log in"}
-    extras["nihongo"] = "日本語 (Japanese)"
+    extras |= {"nihongo": "日本語 (Japanese)", "2030/05/prize": "We won a prize"}
     sites = {
         "Ash": conference("Ash", **{"": home}, venue=venue.format("", f"{'Far down. ' * 300}</p><p>Bordeaux")),
         "Beech": conference("Beech", MENU | extras, venue=venue.format("", "Toulouse")),

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from webdir.analysis.listing import ListedSite, UnreadLink
+from webdir.analysis.sections.items import is_dated
 from webdir.analysis.summary import SiteSummary
 from webdir.directory.curation import Curated
 from webdir.directory.curation.targets import RuleTargets
@@ -40,7 +41,8 @@ def with_unfiled(curated: Curated, sites: Sequence[SiteSummary], targets: RuleTa
         filed_urls = set()
         for entry in entries_of_site[site.id]:
             filed_urls.update([entry.url, *(page.url for page in entry.folded)])
-        in_menu = [item.page.url for item in site.menu]
+        # A list of the latest posts stands on every page as a menu does, but is none.
+        in_menu = [item.page.url for item in site.menu if not is_dated(item.page.url, site.id)]
         unfiled = [url for url in in_menu if url not in filed_urls and not is_settled(url, site.id)]
         unread: dict[str, UnreadLink] = {}
         for link in site.unread:

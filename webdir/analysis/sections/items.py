@@ -22,10 +22,10 @@ def find_items(site: SiteStructure, in_menu: set[Node]) -> dict[Node, float]:
     found: dict[Node, float] = {}
     runs: dict[tuple[Node | None, str], list[Node]] = defaultdict(list)
     for node, parent in site.parents.items():
-        path = urls.page_key(node.url).removeprefix(site.graph.id)
-        if _DATE.search(path):
+        if is_dated(node.url, site.graph.id):
             found[node] = 0.75 if node in in_menu else 0.4
         elif node not in in_menu and parent:
+            path = _path_in_site(node.url, site.graph.id)
             folder = path.rpartition("/")[0]
             # Beside the home page every section lies in one folder, so there only a numbered series is a run.
             runs[parent, _NUMBER.sub("*", folder if parent.depth else path)].append(node)
@@ -33,3 +33,12 @@ def find_items(site: SiteStructure, in_menu: set[Node]) -> dict[Node, float]:
         if len(run) >= MIN_RUN:
             found |= dict.fromkeys(run, 0.7 if len(run) >= LONG_RUN else 0.9)
     return found
+
+
+def is_dated(url: str, site_id: str) -> bool:
+    """Whether the address is that of a post, or of a page of older posts."""
+    return bool(_DATE.search(_path_in_site(url, site_id)))
+
+
+def _path_in_site(url: str, site_id: str) -> str:
+    return urls.page_key(url).removeprefix(site_id)
