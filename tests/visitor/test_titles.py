@@ -148,3 +148,10 @@ def test_a_page_is_not_named_after_a_link_to_one_of_its_parts(tmp_path):
     [crawl] = read_sites([write_store(tmp_path / "crawl.sqlite", {"http://a.test/": pages})])
     site = site_structure(crawl, StopPhrases.load())
     assert [site.titles.shown(node) for node in site.graph.nodes] == ["Rowing Club", "Boats", "Team"]
+
+
+def test_a_title_that_only_asks_to_wait_gives_way_to_the_link(tmp_path):
+    pages = {"": html("Rivers", body='<a href="/photos">Our photos</a>'), "photos": "<title>Redirecting...</title>"}
+    [crawl] = read_sites([write_store(tmp_path / "crawl.sqlite", {"http://a.test/": pages})])
+    site = site_structure(crawl, StopPhrases.load())
+    assert [site.titles.shown(node) for node in site.graph.nodes] == ["Rivers", "Our photos"]
