@@ -108,12 +108,18 @@ def test_the_users_rules_are_not_overruled(categorized, write):
         ("https://example.org/", "en/", None),
         ("https://example.org/docs/", "hotels.html", "documentation"),
         ("https://example.org/2012/09/", "people/ann.html", "personal-info"),
+        ("https://example.org/2012/09/", "people/former-faculty.html", None),
     ],
 )
 def test_a_type_agrees_with_its_site(categorized, start, path, expected):
     home = html("Call for papers", path, body="<p>The program committee awaits your paper submission.")
     _, categories = categorized({path: html("Page"), "": home}, start)
     assert categories[path]["bibliographic"] == expected
+
+
+def test_a_word_in_a_title_gives_no_type(categorized):
+    _, categories = categorized({"": html("Meeting", "x7.html"), "x7.html": html("Why documentation matters")})
+    assert categories["x7.html"]["bibliographic"] is None
 
 
 def test_a_page_is_a_form_only_if_it_has_one(categorized):

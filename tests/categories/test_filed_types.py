@@ -27,6 +27,8 @@ from webdir.publish.html.views import DirectoryView
         (None, "program", "course", "course"),
         ("course", "program", "event", "event"),
         ("article", "program", None, None),
+        (None, "accepted-papers", "event", "event"),
+        ("bibliography", "accepted-papers", None, "bibliography"),
         ("organisation-info/about", "about", "personal-info", "personal-info"),
     ],
 )
@@ -59,6 +61,14 @@ def test_a_link_to_another_host_has_a_sphere_only_if_its_address_is_reserved(rul
     site = ListedSite("a.test", "A", "https://a.test/", sphere="non-profit")
     folder = Folder("Links", "links", [Entry(url, site.id, "X", "external")])
     assert tagging._filed_categories([folder], {}, {site.id: site}, rulebase)[url]["sphere"] == expected
+
+
+def test_a_part_of_a_page_is_not_called_a_form(rulebase):
+    site = ListedSite("a.test", "A", "https://a.test/")
+    url = "https://a.test/register#visas"
+    assert rulebase.categorize(url).technological == "form"
+    folder = Folder("Visa", "visa", [Entry(url, site.id, "Visas", "section")])
+    assert tagging._filed_categories([folder], {}, {site.id: site}, rulebase)[url]["technological"] is None
 
 
 def test_the_table_names_only_types_and_purposes():

@@ -84,7 +84,10 @@ def _type_within_site(node: Node, graph: SiteGraph, by_url: Categories, rules: R
     least_salience = GUESS_SALIENCE if node in graph.starts else TELLING_SALIENCE
     if rule and rule.category and rule.salience >= least_salience:
         return rule.category
-    return by_url.bibliographic if main_category(by_url.bibliographic or "") in WHOLE_SITE_TYPES else None
+    rule = by_url.rule("bibliographic")
+    if rule and rule.salience >= TELLING_SALIENCE and main_category(rule.category or "") in WHOLE_SITE_TYPES:
+        return rule.category
+    return None
 
 
 def _without_site_folder(url: str, scope: tuple[str, ...]) -> str:

@@ -73,6 +73,8 @@ def _own_categories(
     # A document, another host or a part of a page.
     found = rules.categorize(entry.url, title=entry.title)
     categories = found.as_dict()
+    if entry.kind == "section":
+        categories["technological"] = None  # a form on its page need not be in this part
     if entry.kind != "external":
         categories["sphere"] = sites[entry.site].sphere
     elif found.sphere not in RESERVED_SPHERES:
