@@ -1,6 +1,6 @@
 """CPU time and peak memory of webdir, as ratios to baselines of the same run. All traffic stays on loopback.
 
-    .venv/bin/python benchmarks/speed.py [job] [crawl] [release] [rebuild] [scaling] [million] [--keep DIR]
+    .venv/bin/python benchmarks/speed.py [job] [crawl] [release] [rebuild] [scaling] [million] [answers] [--keep DIR]
 
 job      crawl, build and publish ../shared/sites/projects, against spiders that only crawl it
 crawl    crawl the manual in Debian's python3.11-doc into a store, against the same; and again with the build
@@ -8,6 +8,7 @@ release  `webdir build` on a format 1 store of 200 generated sites of 1,000 page
 rebuild  `webdir build` on as many with whole text: at first, again, and with one site refreshed
 scaling  `webdir build` on 1,000 sites of 100 pages, against a tenth of the sites
 million  `webdir build` on 1,000 sites of 1,000 pages
+answers  `webdir build` on 200 sites of 1,000 pages with the demo's five questions, against a build with none
 
 Run it on an idle machine with two cores or more. It exits with 1 if a figure misses its bar.
 """
@@ -148,6 +149,16 @@ class Benchmarks:
             size = sum(file.stat().st_size for file in (folder / part).rglob("*"))
             yield Figure(f"a million pages: GB of {part}", size / GB)
 
+    def answers(self) -> Iterator[Figure]:
+        stores, folder = self._stores(200, 1000), self._folder()
+        flags = ("--questions", str(HERE.parent / "examples/questions.toml"))
+        plain = self._build("200 sites: no questions", stores, self._folder())
+        first = self._build("200 sites, five questions: first build", stores, folder, *flags)
+        again = self._build("200 sites, five questions: unchanged", stores, folder, *flags)
+        yield Figure("200 sites, five questions: CPU / that with none", first.cpu / plain.cpu)
+        yield from _first_build("200 sites, five questions", first)
+        yield Figure("200 sites, five questions, unchanged: CPU / the first build's", again.cpu / first.cpu, 0.5)
+
     def _crawls(self, name: str, urls: Path, wrap: Wrapper, folder: Path, bar: float | None = None) -> Iterator[Figure]:
         stock, lean = (self._spider(name, spider, urls, wrap) for spider in ("stock", "lean"))
         ours = self._measure(f"{name}: webdir crawl", crawl_command(urls, folder), partial(_published, folder), wrap)
@@ -214,7 +225,7 @@ def _published(folder: Path) -> int:
 
 def main() -> int:
     needs = {"job": SHARED / "sites/projects", "crawl": PYTHON_DOCS, "release": HERE.parent / ".git"}
-    needs |= dict.fromkeys(("rebuild", "scaling", "million"), HERE)
+    needs |= dict.fromkeys(("rebuild", "scaling", "million", "answers"), HERE)
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", metavar="BENCHMARK", default=list(needs))
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the generated stores here, and use them again")
