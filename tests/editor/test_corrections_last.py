@@ -52,6 +52,25 @@ def test_a_folder_that_the_method_gives_up_stays_for_its_pins(desk, by, was_buil
     assert desk.directory.warnings == []
 
 
+@pytest.mark.parametrize("was_built_with_the_rule", [True, False])
+def test_a_rule_that_names_a_folder_holds_when_the_method_renames_it(desk, was_built_with_the_rule):
+    rules = lines("folder", id="FAQ", name="Help") + lines("page", url="a.test/misc", pin="FAQ")
+    desk.crawl(a=A, b=B)
+    desk.build(rules if was_built_with_the_rule else None)
+    for name in ("Questions", "Questions", "Answers"):
+        desk.crawl(a=A | {"faq": name}, b=B | {"faq": name})
+        assert sorted(desk.build(rules)["Help"]) == ["a/faq", "a/misc", "b/faq"]
+        assert desk.directory.warnings == []
+
+
+def test_a_former_name_that_no_rule_uses_is_free_for_a_new_folder(desk):
+    for name in ("FAQ", "Questions"):
+        desk.crawl(a=A | {"faq": name}, b=B | {"faq": name})
+        desk.build()
+    tree = desk.build(lines("folder", id="faq", name="FAQ") + lines("page", url="a.test/misc", pin="faq"))
+    assert (tree["FAQ"], tree["Questions"]) == (["a/misc"], ["a/faq", "b/faq"])
+
+
 def test_the_ledger_does_not_name_a_hidden_folder(desk):
     desk.crawl(a=A, b=B)
     desk.build(lines("page", url="a.test/misc", pin="hotels"))

@@ -50,6 +50,8 @@ class Ledger:
     """For a rule's address, the pages that it has named by a URL that is not their own."""
     settings: dict[str, str] = field(default_factory=dict)
     """Those of the last build's that the next should not lose unnoticed."""
+    renamed: dict[str, str] = field(default_factory=dict)
+    """For the hash of a name that the method has changed, the folder's id. It is kept while a rule uses that name."""
     published: list[Folder] = field(default_factory=list)
     """The folders of the last build. They are read from its `directory.json`, and are no part of the state."""
 
@@ -58,8 +60,8 @@ class Ledger:
         records = {id_: _Record(**record) for id_, record in state.get("records", {}).items()}
         aliases, successors = dict(state.get("aliases", {})), dict(state.get("successors", {}))
         outlines = {id_: FolderOutline(**outline) for id_, outline in state.get("outlines", {}).items()}
-        moves, settings = dict(state.get("moves", {})), dict(state.get("settings", {}))
-        return cls(records, aliases, successors, state.get("curated", False), outlines, moves, settings)
+        moves, settings, renamed = (dict(state.get(key, {})) for key in ("moves", "settings", "renamed"))
+        return cls(records, aliases, successors, state.get("curated", False), outlines, moves, settings, renamed)
 
     def state(self) -> dict[str, Any]:
         return {
@@ -70,6 +72,7 @@ class Ledger:
             "outlines": {id_: asdict(outline) for id_, outline in sorted(self.outlines.items())},
             "moves": dict(sorted(self.moves.items())),
             "settings": self.settings,
+            "renamed": dict(sorted(self.renamed.items())),
         }
 
     def former_folders(self) -> dict[str, FolderOutline]:
@@ -99,6 +102,7 @@ class Ledger:
             taken.add(folder.id)
         current = {folder.id: record for folder, record in new.items()}
         self._find_heirs(current, overlaps)
+        self.renamed = self.renamed | self._changed_names(current)
         for record in self.records.values():
             record.is_current = False
         # In the tree's order, which tells apart folders of the same name and pages.
@@ -160,6 +164,13 @@ class Ledger:
             if not folder.id and free[record.name]:
                 folder.id = free[record.name].pop()
 
+    def _changed_names(self, current: dict[str, _Record]) -> dict[str, str]:
+        changed = {}
+        for id_, record in current.items():
+            if id_ in self.records and self.records[id_].name != record.name:
+                changed[self.records[id_].name] = id_
+        return changed
+
     def _find_heirs(self, current: dict[str, _Record], overlaps: dict[Folder, Counter[str]]) -> None:
         """A folder that is gone leads to the one that holds the most of its pages."""
         heirs: dict[str, tuple[int, int, str]] = {}
@@ -174,6 +185,10 @@ class Ledger:
             is_newcomer = heir not in self.records or not self.records[heir].is_current
             if is_newcomer and shared * 2 > max(len(self.records[id_].pages), len(current[heir].pages)):
                 self.aliases[id_] = heir
+
+
+def name_hash(name: str) -> str:
+    return digest(bare(name))
 
 
 def follow(id_: str, onward: Mapping[str, str], present: Container[str]) -> str:
@@ -210,4 +225,4 @@ def _record(folder: Folder) -> _Record:
     """A folder that only groups others is known by their pages."""
     entries = folder.entries or [entry for inner, _ in walk(folder.folders) for entry in inner.entries]
     pages = {digest(urls.page_key(entry.url) + entry.url.partition("#")[2]) for entry in entries}
-    return _Record(digest(bare(folder.name)), sorted(pages), is_keyed=bool(folder.id))
+    return _Record(name_hash(folder.name), sorted(pages), is_keyed=bool(folder.id))

@@ -75,5 +75,11 @@ def curate(drafted: list[Folder], curation: Curation, targets: RuleTargets, ledg
         page_plans=pages,
         site_plans=site_plans,
         redirects=redirects,
-        ledger=replace(ledger, is_curated=curation != Curation(), outlines=tree.outlines(), moves=moved.moves),
+        ledger=replace(
+            ledger,
+            is_curated=curation != Curation(),
+            outlines=tree.outlines(),
+            moves=moved.moves,
+            renamed=tree.old_names_in_use,
+        ),
     )

@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 from webdir.directory.curation.rules import FolderRule, OrderRule
 from webdir.directory.folder_ids import chosen_id
-from webdir.directory.ledger import FolderOutline, Ledger, follow
+from webdir.directory.ledger import FolderOutline, Ledger, follow, name_hash
 from webdir.directory.model import Folder, walk
 from webdir.helpers.messages import did_you_mean
 from webdir.text.phrases import bare
@@ -22,6 +22,8 @@ class FolderTree:
         self._outlines = ledger.former_folders()
         for folder, parent in self._parents.items():
             self._outlines[folder.id] = FolderOutline(folder.name, parent.id, folder.description)
+        self._renamed = ledger.renamed
+        self.old_names_in_use: dict[str, str] = {}
         self._ruled: set[str] = set()
         self._added: dict[Folder, FolderRule] = {}
         self._hidden: dict[Folder, bool] = {}
@@ -112,7 +114,17 @@ class FolderTree:
         if id_:
             return [id_]
         name = bare(reference)
-        return [id_ for id_, outline in self._outlines.items() if name and bare(outline.name) == name]
+        named = [id_ for id_, outline in self._outlines.items() if name and bare(outline.name) == name]
+        return named or self._once_named(reference)
+
+    def _once_named(self, reference: str) -> list[str]:
+        """A rule keeps its folder when the method gives that another name."""
+        old_name = name_hash(reference)
+        id_ = follow(self._renamed.get(old_name, ""), self._aliases, self._outlines)
+        if not id_:
+            return []
+        self.old_names_in_use[old_name] = id_
+        return [id_]
 
     def _revived(self, id_: str) -> Folder:
         """A folder that the method no longer makes, empty and in its old place."""
