@@ -28,7 +28,8 @@ def output(tmp_path_factory):
     venue = "<title>Venue</title>{}<h1>Venue</h1><p>{}</p>"
     home = conference("Ash")[""].replace("<nav>", '<meta name="description" content="A meeting on ash trees."><nav>')
     extras = {"ringing": "Bell ringing", "kites": "Kite flying", "secret": "Secret garden", "login": "Log in"}
-    extras |= {"nihongo": "日本語 (Japanese)", "2030/05/prize": "We won a prize"}
+    extras |= {"nihongo": "日本語 (Japanese)", "2030/01/choir": "Our choir", "page/2": "2"}
+    extras["2030/05/prize"] = "Our youngest bell ringer has won a prize"
     sites = {
         "Ash": conference("Ash", **{"": home}, venue=venue.format("", f"{'Far down. ' * 300}</p><p>Bordeaux")),
         "Beech": conference("Beech", MENU | extras, venue=venue.format("", "Toulouse")),
@@ -70,7 +71,7 @@ def test_none_found_is_said_only_of_sites_that_were_read(output):
 
 def test_a_menu_page_that_fits_nowhere_is_on_the_home_page_unless_the_editor_has_decided(output):
     rows = read(output / "index.html").css(".unfiled .row")
-    assert {texts(row, "h3")[0]: texts(row, "li") for row in rows} == {"Beech": ["Bell ringing"]}
+    assert {texts(row, "h3")[0]: texts(row, "li") for row in rows} == {"Beech": ["Bell ringing", "Our choir"]}
 
 
 def test_search_has_the_whole_text_of_filed_pages_that_may_be_quoted(output):

@@ -7,7 +7,7 @@ from functools import cache
 
 from webdir.analysis.listing import ListedSite, UnreadLink
 from webdir.analysis.sections.items import is_dated
-from webdir.analysis.summary import SiteSummary
+from webdir.analysis.summary import MenuPage, SiteSummary
 from webdir.directory.curation import Curated
 from webdir.directory.curation.targets import RuleTargets
 from webdir.directory.model import Entry, Folder, walk
@@ -15,6 +15,7 @@ from webdir.text.label_terms import terms
 
 MAX_EXTRA_WORDS = 2
 """How many words a link's text may have beside a folder's name: "Conference Registration" has one."""
+MAX_LABEL_BYTES = 30  # a Japanese character takes three, and says about that much more
 
 Words = frozenset[str]
 
@@ -41,8 +42,7 @@ def with_unfiled(curated: Curated, sites: Sequence[SiteSummary], targets: RuleTa
         filed_urls = set()
         for entry in entries_of_site[site.id]:
             filed_urls.update([entry.url, *(page.url for page in entry.folded)])
-        # A list of the latest posts stands on every page as a menu does, but is none.
-        in_menu = [item.page.url for item in site.menu if not is_dated(item.page.url, site.id)]
+        in_menu = [item.page.url for item in site.menu if not _is_in_list_of_posts(item)]
         unfiled = [url for url in in_menu if url not in filed_urls and not is_settled(url, site.id)]
         unread: dict[str, UnreadLink] = {}
         for link in site.unread:
@@ -53,6 +53,15 @@ def with_unfiled(curated: Curated, sites: Sequence[SiteSummary], targets: RuleTa
                     unread.setdefault(folder.id, link)
         completed.append(replace(listing, unfiled=unfiled, unread=unread))
     return completed
+
+
+def _is_in_list_of_posts(item: MenuPage) -> bool:
+    """The latest headlines, and the numbers of older pages, stand on every page as a menu does.
+
+    A blog's real menu may lead to dated addresses too, but has short labels.
+    """
+    label = item.trail[-1]
+    return is_dated(item.page.url, item.page.site) and (label.isdigit() or len(label.encode()) > MAX_LABEL_BYTES)
 
 
 def _words(label: str, language: str) -> Words:
