@@ -84,9 +84,10 @@ def _type_within_site(node: Node, graph: SiteGraph, by_url: Categories, rules: R
     least_salience = GUESS_SALIENCE if node in graph.starts else TELLING_SALIENCE
     if rule and rule.category and rule.salience >= least_salience:
         return rule.category
-    rule = by_url.rule("bibliographic")
-    if rule and rule.salience >= TELLING_SALIENCE and main_category(rule.category or "") in WHOLE_SITE_TYPES:
-        return rule.category
+    with_folder = by_url.rule("bibliographic")
+    is_telling = with_folder is not None and with_folder.salience >= TELLING_SALIENCE
+    if is_telling and main_category(by_url.bibliographic or "") in WHOLE_SITE_TYPES:
+        return by_url.bibliographic
     return None
 
 
