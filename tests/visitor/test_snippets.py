@@ -204,18 +204,19 @@ def test_a_page_may_limit_its_snippet(quoted, directive, length, has_passages):
     assert OPENING.startswith(entry.snippet.rstrip("… "))
 
 
-NOTICE = "This site is kept as an archive, and nothing on it is brought up to date any longer."
-BOXED = f"<table><tr><td><div>Note</div></td><td><div>Save the date</div><p>{NOTICE}</p>{{}}</td></tr></table>"
+BOXED = f"<table><tr><td><div>Note</div></td><td><div>Save the date</div><p>{BANNER}</p>{{}}</td></tr></table>"
+SHORT_BOXED = "<table><tr><td><div>Note</div></td><td><div>Save the date</div></td></tr></table>"
 DOORS = "Doors open at nine."
 
 
 @pytest.mark.parametrize(
     ("everywhere", "body", "kind", "expected"),
     [
+        (SHORT_BOXED, f"{SHORT_BOXED}<p>{DOORS}", "page", DOORS),
         (BOXED.format(""), f"{BOXED.format('')}<p>{DOORS}", "page", DOORS),
         (BOXED.format(""), f"{BOXED.format('<p>See the old hall.</p>')}<p>{DOORS}", "page", DOORS),
-        (f"<p>{NOTICE}", f"<h2>Hall</h2><p>{NOTICE}<p>{DOORS}", "section", DOORS),
-        (f"<p>{NOTICE}", f"<h2>Hall</h2><p>{NOTICE}", "section", NOTICE),
+        (f"<p>{BANNER}", f"<h2>Hall</h2><p>{BANNER}<p>{DOORS}", "section", DOORS),
+        (f"<p>{BANNER}", f"<h2>Hall</h2><p>{BANNER}", "section", BANNER),
         ("<p>Ann Ash", f"<h2>Hall</h2><p>Ann Ash<p>{DOORS}", "section", f"Ann Ash · {DOORS}"),
     ],
 )
