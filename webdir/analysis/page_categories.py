@@ -84,8 +84,8 @@ def _type_within_site(node: Node, graph: SiteGraph, by_url: Categories, rules: R
     least_salience = GUESS_SALIENCE if node in graph.starts else TELLING_SALIENCE
     if rule and rule.category and rule.salience >= least_salience:
         return rule.category
-    with_folder = by_url.rule("bibliographic")
-    is_telling = with_folder is not None and with_folder.salience >= TELLING_SALIENCE
+    rule_for_whole_url = by_url.rule("bibliographic")
+    is_telling = rule_for_whole_url is not None and rule_for_whole_url.salience >= TELLING_SALIENCE
     if is_telling and main_category(by_url.bibliographic or "") in WHOLE_SITE_TYPES:
         return by_url.bibliographic
     return None

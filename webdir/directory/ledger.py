@@ -60,7 +60,8 @@ class Ledger:
         records = {id_: _Record(**record) for id_, record in state.get("records", {}).items()}
         aliases, successors = dict(state.get("aliases", {})), dict(state.get("successors", {}))
         outlines = {id_: FolderOutline(**outline) for id_, outline in state.get("outlines", {}).items()}
-        moves, settings, renamed = (dict(state.get(key, {})) for key in ("moves", "settings", "renamed"))
+        moves, settings = dict(state.get("moves", {})), dict(state.get("settings", {}))
+        renamed = dict(state.get("renamed", {}))
         return cls(records, aliases, successors, state.get("curated", False), outlines, moves, settings, renamed)
 
     def state(self) -> dict[str, Any]:

@@ -22,10 +22,10 @@ def find_items(site: SiteStructure, in_menu: set[Node]) -> dict[Node, float]:
     found: dict[Node, float] = {}
     runs: dict[tuple[Node | None, str], list[Node]] = defaultdict(list)
     for node, parent in site.parents.items():
-        if is_dated(node.url, site.graph.id):
+        path = _path_in_site(node.url, site.graph.id)
+        if _DATE.search(path):
             found[node] = 0.75 if node in in_menu else 0.4
         elif node not in in_menu and parent:
-            path = _path_in_site(node.url, site.graph.id)
             folder = path.rpartition("/")[0]
             # Beside the home page every section lies in one folder, so there only a numbered series is a run.
             runs[parent, _NUMBER.sub("*", folder if parent.depth else path)].append(node)

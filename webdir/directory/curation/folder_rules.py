@@ -118,7 +118,7 @@ class FolderTree:
         return named or self._once_named(reference)
 
     def _once_named(self, reference: str) -> list[str]:
-        """A rule keeps its folder when the method gives that another name."""
+        """The folder that had this name before the method renamed it."""
         old_name = name_hash(reference)
         id_ = follow(self._renamed.get(old_name, ""), self._aliases, self._outlines)
         if not id_:
